@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.unskew</groupId>
+    <artifactId>unskew-extension</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>unskew-spark-4_2.13</artifactId>
+  <description>Unskew for Spark 4.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.13</artifactId>
+      <version>${spark4.version}</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+</project>
