@@ -1,0 +1,25 @@
+package dev.unskew.runner;
+
+import static dev.unskew.runner.TestSpark.SESSION;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.unskew.core.Measurement;
+import org.junit.jupiter.api.Test;
+
+class MeterTest {
+  @Test
+  void recordsEveryTaskOfTheWorkAndNoOthers() {
+    SESSION.range(10).count();
+
+    Measurement run =
+        Meter.measure(
+            SESSION, () -> Rows.snapshot(SESSION.range(0, 1000, 1, 3).repartition(5).toDF()));
+
+    assertThat(run.stages()).extracting(stage -> stage.tasks().size()).containsExactly(3, 5);
+    assertThat(run.heaviestShuffleStage().orElseThrow().readRows()).isEqualTo(1000);
+    assertThat(run.clusterMillis(1)).isCloseTo(run.cpuMillis(), within(1e-6));
+    assertThat(run.clusterMillis(5))
+        .isEqualTo(run.stages().stream().mapToDouble(Measurement.Stage::longestCpuMillis).sum());
+  }
+}
