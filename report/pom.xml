@@ -23,5 +23,10 @@
       <artifactId>unskew-eventlog</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>tools.jackson.jr</groupId>
+      <artifactId>jackson-jr-objects</artifactId>
+      <version>3.3.1</version>
+    </dependency>
   </dependencies>
 </project>

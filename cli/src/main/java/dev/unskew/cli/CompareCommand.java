@@ -1,0 +1,6 @@
+package dev.unskew.cli;
+
+import picocli.CommandLine.Command;
+
+@Command(name = "compare")
+final class CompareCommand {}
