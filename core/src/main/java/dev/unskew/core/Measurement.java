@@ -31,7 +31,7 @@ public record Measurement(double wallMillis, double driverMillis, List<Stage> st
       long spillBytes) {}
 
   /** A stage's tasks, at least one, in launch order. */
-  public record Stage(int id, List<Task> tasks) {
+  public record Stage(int id, String name, List<Task> tasks) {
     /** Each task's CPU time, in launch order. */
     public double[] cpuMillis() {
       return tasks.stream().mapToDouble(Task::cpuMillis).toArray();

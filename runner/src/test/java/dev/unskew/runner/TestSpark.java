@@ -3,8 +3,8 @@ package dev.unskew.runner;
 import org.apache.spark.sql.SparkSession;
 
 /** The one session that this module's tests share. */
-final class TestSpark {
-  static final SparkSession SESSION =
+public final class TestSpark {
+  public static final SparkSession SESSION =
       SparkSession.builder()
           .master("local[2]")
           .config("spark.ui.enabled", false)

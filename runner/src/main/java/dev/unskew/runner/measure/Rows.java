@@ -1,4 +1,4 @@
-package dev.unskew.runner;
+package dev.unskew.runner.measure;
 
 import static org.apache.spark.sql.functions.abs;
 import static org.apache.spark.sql.functions.col;
@@ -10,7 +10,6 @@ import static org.apache.spark.sql.functions.row_number;
 import static org.apache.spark.sql.functions.sum;
 import static org.apache.spark.sql.functions.xxhash64;
 
-import com.google.errorprone.annotations.FormatMethod;
 import dev.unskew.core.RowCheck;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -23,7 +22,6 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.expressions.Window;
 import org.apache.spark.sql.types.BinaryType;
-import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DatetimeType;
@@ -32,7 +30,6 @@ import org.apache.spark.sql.types.FloatType;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructType;
-import org.apache.spark.storage.StorageLevel;
 import org.jspecify.annotations.Nullable;
 
 /** Compares results of any size as multisets of whole rows, on the executors. */
@@ -45,11 +42,6 @@ public final class Rows {
 
   private Rows() {}
 
-  /** Runs the query now, under the present settings, and keeps its rows on the executors' disks. */
-  public static Dataset<Row> snapshot(Dataset<Row> query) {
-    return query.localCheckpoint(true, StorageLevel.DISK_ONLY());
-  }
-
   /** Runs the query now. Floating-point values count bit for bit. */
   public static Fingerprint fingerprint(Dataset<Row> query) {
     Dataset<Row> digest = digest(query);
@@ -61,7 +53,7 @@ public final class Rows {
 
   /**
    * Compares two results, allowing floating-point values the {@link #TOLERANCE}. Each is read once
-   * if they are identical and twice if not, so pass {@link #snapshot snapshots} or files.
+   * if they are identical and twice if not, so pass checkpoints or files.
    */
   public static RowCheck compare(Dataset<Row> expected, Dataset<Row> actual) {
     Fingerprint wanted = fingerprint(expected);
@@ -72,18 +64,27 @@ public final class Rows {
     }
     Fingerprint got = fingerprint(actual);
     if (wanted.equals(got)) {
-      return new RowCheck(true, rows, text("All %,d rows are identical.", rows));
+      return new RowCheck(
+          true, rows, String.format(Locale.ROOT, "All %,d rows are identical.", rows));
     }
     if (rows != got.rows()) {
-      return new RowCheck(false, rows, text("The rows differ: %,d against %,d.", rows, got.rows()));
+      return new RowCheck(
+          false,
+          rows,
+          String.format(Locale.ROOT, "The rows differ: %,d against %,d.", rows, got.rows()));
     }
     long unmatched = rows - matches(digest(expected), digest(actual));
     return unmatched == 0
         ? new RowCheck(
             true,
             rows,
-            text("All %,d rows are equal (floating-point values within %.0e).", rows, TOLERANCE))
-        : new RowCheck(false, rows, text("%,d of %,d rows differ.", unmatched, rows));
+            String.format(
+                Locale.ROOT,
+                "All %,d rows are equal (floating-point values within %.0e).",
+                rows,
+                TOLERANCE))
+        : new RowCheck(
+            false, rows, String.format(Locale.ROOT, "%,d of %,d rows differ.", unmatched, rows));
   }
 
   /** Pairs off rows that agree in every exact column, in the order of their floating-point ones. */
@@ -119,31 +120,32 @@ public final class Rows {
     for (int i = 0; i < names.length; i++) {
       classify(col(names[i]), query.schema().apply(i).dataType(), exact, floats);
     }
-    floats.addFirst(xxhash64(withNullFlags(exact)).as("exact"));
+    floats.add(0, xxhash64(withNullFlags(exact)).as("exact"));
     return query.toDF(names).select(floats.toArray(Column[]::new));
   }
 
   private static void classify(
       Column value, DataType type, List<Column> exact, List<Column> floats) {
-    switch (type) {
-      case DoubleType _, FloatType _ ->
-          floats.add(value.cast(DataTypes.DoubleType).as("float" + floats.size()));
-      case StructType struct -> {
-        exact.add(value.isNull());
-        StructType positional = new StructType();
-        for (int i = 0; i < struct.length(); i++) {
-          positional = positional.add("f" + i, struct.apply(i).dataType());
-        }
-        for (int i = 0; i < struct.length(); i++) {
-          Column field = value.cast(positional).getField("f" + i);
-          classify(field, struct.apply(i).dataType(), exact, floats);
-        }
+    if (type instanceof DoubleType || type instanceof FloatType) {
+      floats.add(value.cast(DataTypes.DoubleType).as("float" + floats.size()));
+    } else if (type instanceof StructType struct) {
+      exact.add(value.isNull());
+      StructType positional = new StructType();
+      for (int i = 0; i < struct.length(); i++) {
+        positional = positional.add("f" + i, struct.apply(i).dataType());
       }
-      case NumericType _, BooleanType _, DatetimeType _, BinaryType _ -> exact.add(value);
-      // A collation would hash 'a' and 'A' alike.
-      case StringType _ -> exact.add(value.cast(DataTypes.BinaryType));
+      for (int i = 0; i < struct.length(); i++) {
+        classify(
+            value.cast(positional).getField("f" + i), struct.apply(i).dataType(), exact, floats);
+      }
+    } else if (type instanceof StringType || type instanceof BinaryType) {
+      // A collation could hash 'a' and 'A' alike.
+      exact.add(value.cast(DataTypes.BinaryType));
+    } else if (type instanceof NumericType || type instanceof DatetimeType) {
+      exact.add(value);
+    } else {
       // Spark refuses to hash maps, and hashes [1, NULL] like [NULL, 1].
-      default -> exact.add(value.cast(DataTypes.StringType));
+      exact.add(value.cast(DataTypes.StringType));
     }
   }
 
@@ -152,10 +154,5 @@ public final class Rows {
     return values.stream()
         .flatMap(value -> Stream.of(value.isNull(), value))
         .toArray(Column[]::new);
-  }
-
-  @FormatMethod
-  private static String text(String format, Object... values) {
-    return String.format(Locale.ROOT, format, values);
   }
 }

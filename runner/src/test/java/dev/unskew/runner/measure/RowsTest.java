@@ -1,4 +1,4 @@
-package dev.unskew.runner;
+package dev.unskew.runner.measure;
 
 import static dev.unskew.runner.TestSpark.SESSION;
 import static org.assertj.core.api.Assertions.assertThat;

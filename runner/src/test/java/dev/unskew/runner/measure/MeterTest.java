@@ -1,4 +1,4 @@
-package dev.unskew.runner;
+package dev.unskew.runner.measure;
 
 import static dev.unskew.runner.TestSpark.SESSION;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,8 +13,7 @@ class MeterTest {
     SESSION.range(10).count();
 
     Measurement run =
-        Meter.measure(
-            SESSION, () -> Rows.snapshot(SESSION.range(0, 1000, 1, 3).repartition(5).toDF()));
+        Meter.measure(SESSION, () -> SESSION.range(0, 1000, 1, 3).repartition(5).collectAsList());
 
     assertThat(run.stages()).extracting(stage -> stage.tasks().size()).containsExactly(3, 5);
     assertThat(run.heaviestShuffleStage().orElseThrow().readRows()).isEqualTo(1000);

@@ -1,7 +1,8 @@
-package dev.unskew.runner;
+package dev.unskew.runner.measure;
 
 import dev.unskew.core.Measurement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,7 @@ import org.apache.spark.executor.TaskMetrics;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerJobEnd;
 import org.apache.spark.scheduler.SparkListenerJobStart;
+import org.apache.spark.scheduler.SparkListenerStageSubmitted;
 import org.apache.spark.scheduler.SparkListenerTaskEnd;
 import org.apache.spark.sql.SparkSession;
 
@@ -21,6 +23,7 @@ public final class Meter extends SparkListener {
 
   // Task ids rise in launch order.
   private final Map<Long, Finished> byTaskId = new TreeMap<>();
+  private final Map<Integer, String> stageNames = new HashMap<>();
   private int runningJobs;
   private long busySince;
   private long busyMillis;
@@ -59,6 +62,11 @@ public final class Meter extends SparkListener {
   }
 
   @Override
+  public synchronized void onStageSubmitted(SparkListenerStageSubmitted stage) {
+    stageNames.put(stage.stageInfo().stageId(), stage.stageInfo().name());
+  }
+
+  @Override
   public synchronized void onTaskEnd(SparkListenerTaskEnd end) {
     TaskMetrics metrics = end.taskMetrics();
     if (metrics == null) {
@@ -78,11 +86,15 @@ public final class Meter extends SparkListener {
   private synchronized Measurement result(double wallMillis) {
     Map<Integer, List<Measurement.Task>> byStage = new LinkedHashMap<>();
     for (Finished finished : byTaskId.values()) {
-      byStage.computeIfAbsent(finished.stageId(), _ -> new ArrayList<>()).add(finished.task());
+      byStage.computeIfAbsent(finished.stageId(), id -> new ArrayList<>()).add(finished.task());
     }
     List<Measurement.Stage> stages =
         byStage.entrySet().stream()
-            .map(stage -> new Measurement.Stage(stage.getKey(), List.copyOf(stage.getValue())))
+            .map(stage ->
+                new Measurement.Stage(
+                    stage.getKey(),
+                    stageNames.getOrDefault(stage.getKey(), ""),
+                    List.copyOf(stage.getValue())))
             .toList();
     return new Measurement(wallMillis, Math.max(0, wallMillis - busyMillis), stages);
   }
