@@ -124,6 +124,7 @@ public final class Rows {
     return query.toDF(names).select(floats.toArray(Column[]::new));
   }
 
+  @SuppressWarnings("IfChainToSwitch") // Java 17 has no pattern switch.
   private static void classify(
       Column value, DataType type, List<Column> exact, List<Column> floats) {
     if (type instanceof DoubleType || type instanceof FloatType) {
