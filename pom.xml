@@ -25,6 +25,7 @@
     <module>runner</module>
     <module>cli</module>
     <module>bench</module>
+    <module>bench/spark-3.5</module>
   </modules>
 
   <properties>

@@ -28,5 +28,15 @@
       <artifactId>spark-sql_2.13</artifactId>
       <version>${spark4.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.unskew</groupId>
+      <artifactId>unskew-runner</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
   </dependencies>
 </project>
