@@ -23,11 +23,26 @@
     <maven.compiler.release>17</maven.compiler.release>
   </properties>
 
+  <!-- Optional, so that nobody downloads them again: they are shaded into the jar. -->
   <dependencies>
     <dependency>
       <groupId>dev.unskew</groupId>
       <artifactId>unskew-core</artifactId>
       <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <!-- Later releases need a newer Java than 17, or an incubator module. -->
+      <groupId>org.apache.datasketches</groupId>
+      <artifactId>datasketches-java</artifactId>
+      <version>6.2.0</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.dynatrace.hash4j</groupId>
+      <artifactId>hash4j</artifactId>
+      <version>0.31.0</version>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 
@@ -54,13 +69,46 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <dependencyReducedPomLocation>${project.build.directory}/reduced-pom.xml</dependencyReducedPomLocation>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <relocations>
+                <relocation>
+                  <pattern>org.apache.datasketches</pattern>
+                  <shadedPattern>dev.unskew.shaded.datasketches</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.dynatrace.hash4j</pattern>
+                  <shadedPattern>dev.unskew.shaded.hash4j</shadedPattern>
+                </relocation>
+              </relocations>
               <filters>
                 <filter>
                   <artifact>dev.unskew:unskew-core</artifact>
                   <excludes>
                     <exclude>META-INF/**</exclude>
                   </excludes>
+                </filter>
+                <filter>
+                  <artifact>org.apache.datasketches:datasketches-java</artifact>
+                  <includes>
+                    <include>org/apache/datasketches/common/*</include>
+                    <include>org/apache/datasketches/frequencies/*</include>
+                    <include>org/apache/datasketches/thetacommon/QuickSelect*</include>
+                    <include>META-INF/LICENSE</include>
+                    <include>META-INF/NOTICE</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>org.apache.datasketches:datasketches-memory</artifact>
+                  <includes>
+                    <include>org/apache/datasketches/memory/*</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>com.dynatrace.hash4j:hash4j</artifact>
+                  <includes>
+                    <include>com/dynatrace/hash4j/distinctcount/*</include>
+                    <include>com/dynatrace/hash4j/internal/*</include>
+                  </includes>
                 </filter>
               </filters>
             </configuration>

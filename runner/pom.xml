@@ -28,5 +28,11 @@
       <artifactId>spark-sql_2.13</artifactId>
       <version>${spark4.version}</version>
     </dependency>
+    <dependency>
+      <!-- For builds that stop before the extension's jar is shaded. -->
+      <groupId>com.dynatrace.hash4j</groupId>
+      <artifactId>hash4j</artifactId>
+      <version>0.31.0</version>
+    </dependency>
   </dependencies>
 </project>
