@@ -1,0 +1,5 @@
+/** What running a query gave. */
+@NullMarked
+package dev.unskew.core.run;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,122 @@
+package dev.unskew.report.run;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.unskew.core.Decision;
+import dev.unskew.core.Units;
+import dev.unskew.core.run.Comparison;
+import dev.unskew.core.run.Preview;
+import dev.unskew.core.run.RunResult;
+import dev.unskew.report.Block;
+import dev.unskew.report.Block.Tone;
+import dev.unskew.report.Document;
+import dev.unskew.report.Report;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query's rows, what Unskew did, and how that compares with stock Spark.
+ *
+ * @param heading what was run; null where the rows speak for themselves
+ */
+public record RunReport(@Nullable String heading, RunResult result) implements Report {
+  private static final int CELL_WIDTH = 60;
+
+  /** The JSON form. */
+  public record Json(
+      int formatVersion,
+      @Nullable Preview result,
+      @Nullable String savedTo,
+      List<Decision> decisions,
+      ComparisonView.@Nullable Json comparison) {}
+
+  @Override
+  public Json json() {
+    Comparison comparison = result.comparison();
+    return new Json(
+        FORMAT_VERSION,
+        result.preview(),
+        result.savedTo(),
+        result.decisions(),
+        comparison == null ? null : new ComparisonView(comparison).json());
+  }
+
+  @Override
+  public Document document() {
+    List<Block> blocks = new ArrayList<>();
+    if (heading != null) {
+      blocks.add(new Block.Heading(heading));
+    }
+    if (result.preview() != null) {
+      blocks.addAll(rows(result.preview()));
+    }
+    if (result.savedTo() != null) {
+      blocks.add(new Block.Paragraph("Saved the rows in " + result.savedTo(), Tone.GOOD));
+    }
+    if (result.comparison() != null) {
+      blocks.addAll(new ComparisonView(result.comparison()).blocks());
+      if (result.decisions().isEmpty()) {
+        blocks.add(new Block.Paragraph("No partition was hot, so Unskew kept Spark's plan."));
+      }
+    }
+    result.decisions().forEach(decision -> blocks.add(decision(decision)));
+    return new Document("Unskew run", blocks);
+  }
+
+  private static List<Block> rows(Preview preview) {
+    if (preview.columns().isEmpty()) {
+      return List.of(new Block.Paragraph("Done."));
+    }
+    int shown = preview.firstRows().size();
+    String count =
+        String.format(Locale.ROOT, "%,d %s", preview.rows(), preview.rows() == 1 ? "row" : "rows");
+    return List.of(
+        new Block.Table(
+            preview.columns().stream().map(Preview.Column::name).toList(),
+            preview.firstRows().stream()
+                .map(row -> row.stream().map(RunReport::cell).toList())
+                .toList()),
+        new Block.Paragraph(
+            shown < preview.rows() ? "The first " + shown + " of " + count : count, Tone.MUTED));
+  }
+
+  private static String cell(@Nullable Object value) {
+    String text =
+        value instanceof BigDecimal decimal
+            ? decimal.toPlainString()
+            : Objects.toString(value, "NULL");
+    return text.codePointCount(0, text.length()) <= CELL_WIDTH
+        ? text
+        : text.substring(0, text.offsetByCodePoints(0, CELL_WIDTH - 1)) + "…";
+  }
+
+  private static Block decision(Decision decision) {
+    List<Block.Fact> facts = new ArrayList<>();
+    String rules = String.join(", ", decision.rules());
+    facts.add(
+        switch (decision.outcome()) {
+          case SPLIT -> new Block.Fact("Unskew", decision.detail() + " [" + rules + "]");
+          case DRY_RUN -> new Block.Fact("Dry run", decision.detail() + " [" + rules + "]");
+          case DECLINED ->
+              new Block.Fact("Declined", decision.detail() + " [" + decision.reason() + "]");
+        });
+    facts.add(
+        new Block.Fact(
+            "Stage", decision.operator() + " on " + String.join(", ", decision.keyColumns())));
+    if (!decision.hotKeys().isEmpty()) {
+      facts.add(
+          new Block.Fact(
+              "Hot keys", decision.hotKeys().stream().map(RunReport::key).collect(joining(", "))));
+    }
+    return new Block.Facts(facts);
+  }
+
+  private static String key(Decision.HotKey key) {
+    String name = key.placeholder() != null ? key.placeholder() : key.value();
+    return Objects.toString(name, "withheld") + " (" + Units.percent(key.share()) + " of rows)";
+  }
+}
