@@ -16,7 +16,10 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "run",
     description = "Run SQL on files with Unskew, and compare it with stock Spark.",
-    footer = {"", "  unskew run report.sql --table events=events/ --table users=users.csv --compare"})
+    footer = {
+      "",
+      "  unskew run report.sql --table events=events/ --table users=users.csv --compare"
+    })
 final class RunCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "QUERY.sql",

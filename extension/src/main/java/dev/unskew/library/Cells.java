@@ -3,7 +3,9 @@ package dev.unskew.library;
 import static org.apache.spark.sql.functions.hex;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Row;
@@ -33,5 +35,13 @@ public final class Cells {
       values.add(row.get(i));
     }
     return Collections.unmodifiableList(values);
+  }
+
+  /** Orders two keys of the same columns, with NULL first. */
+  @SuppressWarnings("unchecked") // Plain cells of one column are of one comparable class.
+  static int compare(List<@Nullable Object> first, List<@Nullable Object> second) {
+    Comparator<@Nullable Object> cells =
+        Comparator.nullsFirst((a, b) -> ((Comparable<Object>) a).compareTo(b));
+    return Arrays.compare(first.toArray(), second.toArray(), cells);
   }
 }

@@ -1,4 +1,7 @@
-/** Hot keys and the manual fixes for them, on the public DataFrame API. Start at {@link dev.unskew.library.Unskew}. */
+/**
+ * Hot keys and the manual fixes for them, on the public DataFrame API. Start at {@link
+ * dev.unskew.library.Unskew}.
+ */
 @NullMarked
 package dev.unskew.library;
 

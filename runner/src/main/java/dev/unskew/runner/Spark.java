@@ -60,13 +60,7 @@ public record Spark(String master, Map<String, String> settings) {
 
   private SparkConf conf() {
     SparkConf conf =
-        new SparkConf()
-            .setMaster(master)
-            .setAppName("unskew")
-            .set("spark.ui.enabled", "false")
-            // Either shortcut would let a malformed CSV row pass unseen.
-            .set("spark.sql.csv.parser.columnPruning.enabled", "false")
-            .set("spark.sql.csv.filterPushdown.enabled", "false");
+        new SparkConf().setMaster(master).setAppName("unskew").set("spark.ui.enabled", "false");
     if (isEmbedded()) {
       conf.set("spark.driver.host", "127.0.0.1").set("spark.driver.bindAddress", "127.0.0.1");
     }

@@ -11,7 +11,6 @@ import dev.unskew.report.Block;
 import dev.unskew.report.Block.Tone;
 import dev.unskew.report.Document;
 import dev.unskew.report.Report;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -24,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * @param heading what was run; null where the rows speak for themselves
  */
 public record RunReport(@Nullable String heading, RunResult result) implements Report {
-  private static final int CELL_WIDTH = 60;
 
   /** The JSON form. */
   public record Json(
@@ -49,7 +47,7 @@ public record RunReport(@Nullable String heading, RunResult result) implements R
   public Document document() {
     List<Block> blocks = new ArrayList<>();
     if (heading != null) {
-      blocks.add(new Block.Heading(heading));
+      blocks.add(new Block.Paragraph(heading));
     }
     if (result.preview() != null) {
       blocks.addAll(rows(result.preview()));
@@ -78,20 +76,10 @@ public record RunReport(@Nullable String heading, RunResult result) implements R
         new Block.Table(
             preview.columns().stream().map(Preview.Column::name).toList(),
             preview.firstRows().stream()
-                .map(row -> row.stream().map(RunReport::cell).toList())
+                .map(row -> row.stream().map(CellText::of).toList())
                 .toList()),
         new Block.Paragraph(
             shown < preview.rows() ? "The first " + shown + " of " + count : count, Tone.MUTED));
-  }
-
-  private static String cell(@Nullable Object value) {
-    String text =
-        value instanceof BigDecimal decimal
-            ? decimal.toPlainString()
-            : Objects.toString(value, "NULL");
-    return text.codePointCount(0, text.length()) <= CELL_WIDTH
-        ? text
-        : text.substring(0, text.offsetByCodePoints(0, CELL_WIDTH - 1)) + "…";
   }
 
   private static Block decision(Decision decision) {

@@ -25,7 +25,7 @@ record CsvLayout(String separator, List<List<String>> rows) {
   static CsvLayout of(String head, List<String> separators, CsvParserSettings settings) {
     return separators.stream()
         .map(separator -> new CsvLayout(separator, split(head, separator, settings)))
-        .max(Comparator.comparingLong(CsvLayout::rowsSplitAlike).thenComparing(CsvLayout::width))
+        .max(Comparator.comparingLong(CsvLayout::rowsSplitAlike).thenComparingInt(CsvLayout::width))
         .orElseThrow();
   }
 

@@ -4,9 +4,9 @@ import static org.apache.spark.sql.catalyst.util.QuotingUtils.quoteIdentifier;
 import static org.apache.spark.sql.functions.array;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.length;
+import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.max;
 import static org.apache.spark.sql.functions.nullif;
-import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.substring_index;
 import static org.apache.spark.sql.functions.when;
 
@@ -29,7 +29,8 @@ final class CsvNumbers {
   /** Reads the table once, to see every value. */
   static Dataset<Row> typed(Dataset<Row> text) {
     String[] names = text.columns();
-    Row digits = text.select(Stream.of(names).map(CsvNumbers::digits).toArray(Column[]::new)).first();
+    Row digits =
+        text.select(Stream.of(names).map(CsvNumbers::digits).toArray(Column[]::new)).first();
     return text.select(
         IntStream.range(0, names.length)
             .mapToObj(i -> cast(names[i], digits.getList(i)))

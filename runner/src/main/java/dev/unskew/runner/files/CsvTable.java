@@ -66,6 +66,9 @@ final class CsvTable {
   static Dataset<Row> read(
       SparkSession session, DataFiles files, Map<String, String> options, Consumer<String> notes)
       throws IOException {
+    // Either shortcut would let a malformed row pass unseen.
+    session.conf().set("spark.sql.csv.parser.columnPruning.enabled", false);
+    session.conf().set("spark.sql.csv.filterPushdown.enabled", false);
     boolean typed = parseBoolean(options.get("inferSchema"));
     Dataset<Row> text = new CsvTable(files, options).readText(session, notes);
     return typed ? CsvNumbers.typed(text) : text;
@@ -160,10 +163,15 @@ final class CsvTable {
               .replace(parsed.escape() + quote, "_");
       int last = tail.lastIndexOf(quote);
       if (last >= 0
-          && opens.matcher(tail).useTransparentBounds(true).region(last, tail.length()).lookingAt()) {
+          && opens
+              .matcher(tail)
+              .useTransparentBounds(true)
+              .region(last, tail.length())
+              .lookingAt()) {
         throw new BadInputException(
             "%s: a quote is never closed: %.60s"
-                .formatted(file.getPath(), tail.substring(last).lines().findFirst().orElse("")));
+                .formatted(
+                    files.nameOf(file), tail.substring(last).lines().findFirst().orElse("")));
       }
     }
   }
@@ -176,7 +184,8 @@ final class CsvTable {
         Stream.of(cells)
             .map(cell -> cell.isNull().or(trim(cell).equalTo("").and(lit(cells.length > 1))))
             .reduce(malformed.isNull().or(malformed.rlike("^[\\s,;|\"]*$")), Column::and);
-    String wrongWidth = ": this row does not have the %d cells of %s: ".formatted(cells.length, names);
+    String wrongWidth =
+        ": this row does not have the %d cells of %s: ".formatted(cells.length, names);
     // Naming the file also keeps Spark from moving a query's own filter below this one.
     return rows.where(
         when(blank, false)

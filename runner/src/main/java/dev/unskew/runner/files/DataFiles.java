@@ -45,6 +45,11 @@ record DataFiles(String name, String pattern, List<FileStatus> files, Configurat
     return new DataFiles(name, pattern, files, hadoop);
   }
 
+  /** What to call one of the files in a message. */
+  String nameOf(FileStatus file) {
+    return files.size() == 1 ? name : file.getPath().toString();
+  }
+
   /** A file's content, decompressed. */
   InputStream open(FileStatus file) {
     return CodecStreams.createInputStream(hadoop, file.getPath());

@@ -1,6 +1,7 @@
 package dev.unskew.runner.files;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -23,7 +24,8 @@ final class JsonTable {
     if (!options.containsKey("multiLine")) {
       boolean multiLine = false;
       for (FileStatus file : files.files()) {
-        multiLine = isOneDocument(files, file, multiLine);
+        boolean likeEarlierFiles = multiLine;
+        multiLine = parse(files, file, parser -> isOneDocument(parser, likeEarlierFiles));
         if (!multiLine) {
           break;
         }
@@ -31,30 +33,62 @@ final class JsonTable {
       options.put("multiLine", String.valueOf(multiLine));
     }
     options.putIfAbsent("mode", "FAILFAST");
-    return session.read().options(options).json(files.pattern());
+    try {
+      return session.read().options(options).json(files.pattern());
+    } catch (Exception problem) {
+      // Spark says that a record is malformed, but not which.
+      if (String.valueOf(problem.getMessage()).contains("Malformed records")) {
+        for (FileStatus file : files.files()) {
+          parse(files, file, JsonTable::requireRecords);
+        }
+      }
+      throw problem;
+    }
   }
 
   /** Spark reads one value from a line or a document, and drops without a word what follows it. */
-  private static boolean isOneDocument(DataFiles files, FileStatus file, boolean mustBe)
-      throws IOException {
-    String name = files.files().size() == 1 ? files.name() : file.getPath().toString();
-    try (JsonParser parser = JSON.createParser(files.open(file))) {
-      boolean array = parser.nextToken() == JsonToken.START_ARRAY;
-      int firstLine = parser.currentTokenLocation().getLineNr();
-      int lastLine = parser.skipChildren().currentLocation().getLineNr();
-      boolean document = mustBe || array || lastLine > firstLine;
-      if (parser.nextToken() != null) {
-        int nextLine = parser.currentTokenLocation().getLineNr();
-        if (document || nextLine == lastLine) {
-          throw new BadInputException(
-              "%s: another value starts on line %d; expected one object a line, or one array"
-                  .formatted(name, nextLine));
-        }
+  private static boolean isOneDocument(JsonParser parser, boolean mustBe) throws IOException {
+    boolean array = parser.nextToken() == JsonToken.START_ARRAY;
+    int firstLine = parser.currentTokenLocation().getLineNr();
+    int lastLine = parser.skipChildren().currentLocation().getLineNr();
+    boolean document = mustBe || array || lastLine > firstLine;
+    if (parser.nextToken() != null
+        && (document || parser.currentTokenLocation().getLineNr() == lastLine)) {
+      throw new JsonParseException(
+          parser, "another value starts here; expected one object a line, or one array");
+    }
+    return document;
+  }
+
+  private static boolean requireRecords(JsonParser parser) throws IOException {
+    for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+      if (token.isScalarValue()) {
+        throw new JsonParseException(parser, "expected an object, not " + parser.getText());
       }
-      return document;
-    } catch (JsonProcessingException problem) {
-      String line = problem.getLocation() == null ? "" : ", line " + problem.getLocation().getLineNr();
-      throw new BadInputException(name + line + ": " + problem.getOriginalMessage(), problem);
+      if (token == JsonToken.START_OBJECT) {
+        parser.skipChildren();
+      }
+    }
+    return true;
+  }
+
+  private interface Check {
+    boolean test(JsonParser parser) throws IOException;
+  }
+
+  private static boolean parse(DataFiles files, FileStatus file, Check check) throws IOException {
+    try (JsonParser parser = JSON.createParser(files.open(file))) {
+      try {
+        return check.test(parser);
+      } catch (JsonProcessingException problem) {
+        throw new BadInputException(
+            "%s, line %d: %s"
+                .formatted(
+                    files.nameOf(file),
+                    parser.currentLocation().getLineNr(),
+                    problem.getOriginalMessage().replaceFirst(" \\([^(]*\\[Source.*", "")),
+            problem);
+      }
     }
   }
 }

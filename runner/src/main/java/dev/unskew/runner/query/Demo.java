@@ -23,7 +23,8 @@ public record Demo(long events) {
       """
       SELECT e.user_id, u.segment, sum(e.amount) AS total
       FROM events e LEFT JOIN users u ON e.user_id = u.user_id
-      GROUP BY e.user_id, u.segment""";
+      GROUP BY e.user_id, u.segment\
+      """;
 
   /** What is run, in a sentence. */
   public String description() {

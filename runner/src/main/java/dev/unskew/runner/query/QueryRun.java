@@ -89,7 +89,8 @@ public record QueryRun(
     }
     StructField[] fields = rows.schema().fields();
     // By position: a result's names may repeat.
-    String[] names = IntStream.range(0, fields.length).mapToObj(i -> "c" + i).toArray(String[]::new);
+    String[] names =
+        IntStream.range(0, fields.length).mapToObj(i -> "c" + i).toArray(String[]::new);
     Column[] cells =
         IntStream.range(0, fields.length)
             .mapToObj(i -> Cells.plain(col(names[i]), fields[i].dataType()))

@@ -1,0 +1,23 @@
+package dev.unskew.core.keys;
+
+import java.util.Locale;
+
+/** One input of a join. */
+public enum Side {
+  LEFT,
+  RIGHT;
+
+  public Side other() {
+    return this == LEFT ? RIGHT : LEFT;
+  }
+
+  /** Whichever of the two belongs to this side. */
+  public <T> T of(T left, T right) {
+    return this == LEFT ? left : right;
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}
