@@ -38,7 +38,7 @@ public final class Keys {
   Keys(Dataset<Row> table, List<Column> key, List<String> names) {
     this.table = table;
     this.key = key;
-    this.names = names;
+    this.names = names.stream().map(name -> name.replaceFirst("^`([^`]*)`$", "$1")).toList();
     // Some platforms set this to "auto".
     String setting = table.sparkSession().conf().get("spark.sql.shuffle.partitions");
     partitions =

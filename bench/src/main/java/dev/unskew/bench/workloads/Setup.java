@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** A way to run a workload. */
-enum Setup {
+public enum Setup {
   DEFAULT,
   TUNED,
   TUNED_HASH,
@@ -25,7 +25,7 @@ enum Setup {
     return this != BY_HAND && this != UNSKEW;
   }
 
-  Map<String, String> settings() {
+  public Map<String, String> settings() {
     Map<String, String> settings = new HashMap<>();
     settings.put("spark.unskew.enabled", String.valueOf(this == UNSKEW));
     if (this != DEFAULT && this != UNSKEW) {

@@ -12,14 +12,14 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /** The workloads' tables, each generated as Parquet on first use and kept for later runs. */
-final class Tables {
+public final class Tables {
   private static final int SAMPLE_ONE_FILE_IN = 8;
 
   private final SparkSession spark;
   private final Path folder;
   private final Map<String, String> generators = new LinkedHashMap<>();
 
-  Tables(SparkSession spark, Path definitions, Path folder, long rows) throws IOException {
+  public Tables(SparkSession spark, Path definitions, Path folder, long rows) throws IOException {
     this.spark = spark;
     this.folder = folder.resolve(rows + "-rows");
     Sections.of(definitions)
@@ -28,7 +28,7 @@ final class Tables {
   }
 
   /** Makes a view of each table that the workload reads. */
-  void register(Workload workload) {
+  public void register(Workload workload) {
     tablesOf(workload).forEach((name, table) -> table.createOrReplaceTempView(name));
   }
 

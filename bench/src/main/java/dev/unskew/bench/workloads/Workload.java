@@ -19,11 +19,11 @@ import java.util.stream.Stream;
  * @param group the folder that holds it
  * @param byHand the fix that a person would write, if there is a usual one
  */
-record Workload(String group, String name, String query, Optional<String> byHand) {
+public record Workload(String group, String name, String query, Optional<String> byHand) {
   private static final List<String> GROUPS = List.of("standard", "controls", "shapes", "variants");
 
   /** The workloads under {@code folder} that these names, or names of groups, stand for. */
-  static List<Workload> select(Path folder, List<String> names) throws IOException {
+  public static List<Workload> select(Path folder, List<String> names) throws IOException {
     List<Workload> all = new ArrayList<>();
     for (String group : GROUPS) {
       try (Stream<Path> files = Files.list(folder.resolve(group))) {

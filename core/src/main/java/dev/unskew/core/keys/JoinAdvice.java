@@ -83,7 +83,7 @@ public record JoinAdvice(JoinType type, KeyProfile left, KeyProfile right, List<
           "broadcast",
           "Broadcast the %s side, which has about %s.".formatted(light, Units.bytes(bytes(light))));
     }
-    List<JoinKey> matching = hotKeys(hot).filter(key -> !key.isNull()).toList();
+    List<JoinKey> matching = hotKeys(hot).filter(key -> !key.neverMatches()).toList();
     if (matching.isEmpty()) {
       return new Verdict(
           "bypass-nulls",
@@ -112,7 +112,7 @@ public record JoinAdvice(JoinType type, KeyProfile left, KeyProfile right, List<
     KeyProfile table = side.of(left, right);
     return keys.stream()
         .filter(key -> table.rows() >= KeyProfile.ROWS_THAT_MATTER && table.isHot(rows(key, side)))
-        .filter(key -> !key.isNull() || type.keepsUnmatched(side));
+        .filter(key -> !key.neverMatches() || type.keepsUnmatched(side));
   }
 
   private long bytes(Side side) {

@@ -32,14 +32,14 @@ public record JoinKey(
     return new JoinKey(value, leftRows, rightRows, leftBytes, rightBytes, output, explodes);
   }
 
-  /** Whether it can never match. */
-  public boolean isNull() {
+  /** Whether it has a NULL in it. */
+  public boolean neverMatches() {
     return hasNull(value);
   }
 
   /** The rows that its task reads and writes, at the least. */
   public long work() {
-    return Math.max(outputRows, isNull() ? 0 : leftRows + rightRows);
+    return Math.max(outputRows, neverMatches() ? 0 : leftRows + rightRows);
   }
 
   private static boolean hasNull(List<@Nullable Object> value) {

@@ -58,7 +58,7 @@ public record ForecastReport(JoinForecast forecast, long minCount, @Nullable Gat
   }
 
   private static List<String> row(JoinKey key) {
-    String mark = key.isNull() ? "never matches" : "";
+    String mark = key.neverMatches() ? "never matches" : "";
     return List.of(
         KeyText.of(key.value()),
         count(key.leftRows()),

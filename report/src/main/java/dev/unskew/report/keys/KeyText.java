@@ -33,7 +33,7 @@ final class KeyText {
   }
 
   static String columns(KeyProfile profile) {
-    return String.join(", ", profile.columns()).replace("`", "");
+    return String.join(", ", profile.columns());
   }
 
   static String count(long count) {
