@@ -32,6 +32,11 @@ public final class Units {
         : String.format(Locale.ROOT, "%.1f h", millis / 3_600_000);
   }
 
+  /** As above, for whole milliseconds. */
+  public static String millis(long millis) {
+    return millis((double) millis);
+  }
+
   /** A share from 0 to 1 as a percentage, with a decimal only below 10%. */
   public static String percent(double share) {
     return String.format(Locale.ROOT, share < 0.0995 ? "%.1f%%" : "%.0f%%", share * 100);

@@ -1,10 +1,10 @@
 package dev.unskew.report;
 
 import dev.unskew.core.Units;
+import dev.unskew.eventlog.diagnosis.TaskTimes;
+import dev.unskew.eventlog.diagnosis.Words;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.IntStream;
 
 /**
  * A stage's task times, from the fastest to the slowest.
@@ -15,18 +15,24 @@ import java.util.stream.IntStream;
 public record TaskPlot(
     String label, int tasks, double medianMillis, List<Double> millis, double scaleMillis)
     implements Block {
-  private static final int MAX_COLUMNS = 200;
 
   /** A plot of task times given in any order, on its own scale. */
   public static TaskPlot of(String label, double[] taskMillis) {
     double[] sorted = taskMillis.length == 0 ? new double[1] : taskMillis.clone();
     Arrays.sort(sorted);
     List<Double> columns =
-        IntStream.of(lastOfEachColumn(sorted.length, MAX_COLUMNS))
+        TaskTimes.lastOfEachGroup(sorted.length, TaskTimes.MAX_POINTS)
             .mapToObj(i -> sorted[i])
             .toList();
     return new TaskPlot(
         label, taskMillis.length, sorted[sorted.length / 2], columns, columns.getLast());
+  }
+
+  /** A plot of the tasks in a log. */
+  public static TaskPlot of(String label, TaskTimes times) {
+    List<Double> columns =
+        times.tasks() == 0 ? List.of(0.0) : times.millis().stream().map(Long::doubleValue).toList();
+    return new TaskPlot(label, times.tasks(), times.medianMillis(), columns, columns.getLast());
   }
 
   /** This plot on the taller of its own scale and {@code other}'s, so that the two compare. */
@@ -36,7 +42,7 @@ public record TaskPlot(
   }
 
   List<Double> columns(int atMost) {
-    return IntStream.of(lastOfEachColumn(millis.size(), atMost)).mapToObj(millis::get).toList();
+    return TaskTimes.lastOfEachGroup(millis.size(), atMost).mapToObj(millis::get).toList();
   }
 
   double height(double taskMillis) {
@@ -48,18 +54,8 @@ public record TaskPlot(
   }
 
   String caption() {
-    return "%s %s, median %s, slowest %s"
+    return "%s, median %s, slowest %s"
         .formatted(
-            String.format(Locale.ROOT, "%,d", tasks),
-            tasks == 1 ? "task" : "tasks",
-            Units.millis(medianMillis),
-            Units.millis(millis.getLast()));
-  }
-
-  private static int[] lastOfEachColumn(int values, int atMost) {
-    int columns = Math.min(values, atMost);
-    return IntStream.rangeClosed(1, columns)
-        .map(column -> (int) ((long) column * values / columns) - 1)
-        .toArray();
+            Words.count(tasks, "task"), Units.millis(medianMillis), Units.millis(millis.getLast()));
   }
 }

@@ -1,0 +1,24 @@
+package dev.unskew.eventlog.diagnosis;
+
+/** Why adaptive query execution leaves a skew alone. */
+enum AqeReason {
+  AQE_OFF,
+  SKEW_JOIN_OFF,
+  STREAMING,
+  NOT_A_JOIN,
+  NON_EQUI_JOIN,
+  BROADCAST_STREAM,
+  WRONG_SIDE,
+  JOIN_TYPE,
+  PLAN_SHAPE,
+  USER_REPARTITION,
+  EXTRA_SHUFFLE,
+  OTHER_JOIN_BLOCKS,
+  COST_REJECTED,
+  BELOW_THRESHOLD,
+  BELOW_FACTOR,
+  EXPLODING_JOIN,
+  SIZES_AVERAGED,
+  UNSPLITTABLE_BLOCK,
+  MAP_OUTPUT_LOST
+}
