@@ -20,7 +20,8 @@ import org.apache.spark.sql.SparkSession;
  * query("SELECT * FROM orders JOIN customers USING (customer_id)").assertLane("split-join");
  * }</pre>
  *
- * Every assertion returns Unskew's run, for a closer look.
+ * Every assertion returns Unskew's run, for a closer look. A further assertion runs Unskew again,
+ * against the same run of stock Spark.
  */
 public final class Differential {
   private static final int ROWS_SHOWN = 10;
@@ -62,6 +63,12 @@ public final class Differential {
   /** Adds a setting to both runs. */
   public Differential with(String key, Object value) {
     settings.put(key, value.toString());
+    return this;
+  }
+
+  /** Adds settings to both runs. */
+  public Differential with(Map<String, String> more) {
+    settings.putAll(more);
     return this;
   }
 
@@ -126,8 +133,13 @@ public final class Differential {
   /** Asserts the same rows from the same final plan, apart from its ids. */
   public Run assertSamePlan() {
     assertNoLane();
-    require(withoutIds(stock).equals(withoutIds(unskew)), "The plans differ");
+    requireSamePlan();
     return unskew;
+  }
+
+  /** Fails unless the last assertion's runs had the same final plan, apart from its ids. */
+  public void requireSamePlan() {
+    require(operatorsOf(stock).equals(operatorsOf(unskew)), "The plans differ");
   }
 
   /** Asserts that both runs fail, with an error class that starts with this text. */
@@ -148,7 +160,9 @@ public final class Differential {
 
   /** Asserts the same rows or the same error. The caller checks what Unskew did. */
   public Run assertSameOutcome() {
-    stock = run(reference, stockSettings);
+    if (stock == null) {
+      stock = run(reference, stockSettings);
+    }
     unskew = run(query, Map.of("spark.unskew.testing.force", String.valueOf(forced)));
     require(!stock.hasLane() && stock.decisions().isEmpty(), "Unskew acted while switched off");
     require(
@@ -161,7 +175,7 @@ public final class Differential {
     return unskew;
   }
 
-  /** Stock Spark's run in the last assertion. */
+  /** Stock Spark's run, once an assertion has made it. */
   public Run stock() {
     return stock;
   }
@@ -224,8 +238,16 @@ public final class Differential {
     return rows.size() + ": " + rows.subList(0, Math.min(rows.size(), ROWS_SHOWN));
   }
 
-  /** Stages are numbered in the order they happen to finish, so every number in an id goes. */
-  private static String withoutIds(Run run) {
-    return run.planText().replaceAll("(#|id=|QueryStage |\\*\\(|_common_expr_)\\d+", "$1");
+  /**
+   * The plan's lines, without the two nodes that only watch and report. Stages are numbered in the
+   * order they happen to finish, so every number in an id goes.
+   */
+  private static List<String> operatorsOf(Run run) {
+    return run.planText()
+        .lines()
+        .map(line -> line.replaceFirst("^[ :+-]*", ""))
+        .filter(line -> !line.startsWith("KeySample") && !line.startsWith("SkewKept"))
+        .map(line -> line.replaceAll("(#|id=|QueryStage |\\*\\(|_common_expr_)\\d+", "$1"))
+        .toList();
   }
 }

@@ -2,6 +2,7 @@ package dev.unskew.testing;
 
 import dev.unskew.Decisions;
 import dev.unskew.core.Decision;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -10,6 +11,8 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.adaptive.AdaptiveSparkPlanExec;
+import org.apache.spark.sql.execution.adaptive.QueryStageExec;
 import org.apache.spark.sql.types.StructType;
 
 /**
@@ -56,9 +59,33 @@ public record Run(
     return rows.stream().map(RowText::of).toList();
   }
 
+  /** One column's values, in the order they came. */
+  public <T> List<T> column(String name) {
+    return rows.stream().map(row -> row.<T>getAs(name)).toList();
+  }
+
   /** The final plan, as EXPLAIN prints it. */
   public String planText() {
     return plan == null ? "(no plan)\n" : plan.treeString();
+  }
+
+  /** The final plan's operators, those inside its query stages too. */
+  public List<SparkPlan> operators() {
+    List<SparkPlan> operators = new ArrayList<>();
+    addOperators(plan, operators);
+    return operators;
+  }
+
+  private static void addOperators(SparkPlan operator, List<SparkPlan> operators) {
+    operators.add(operator);
+    if (operator instanceof AdaptiveSparkPlanExec adaptive) {
+      addOperators(adaptive.executedPlan(), operators);
+    } else if (operator instanceof QueryStageExec stage) {
+      addOperators(stage.plan(), operators);
+    }
+    for (int child = 0; child < operator.children().size(); child++) {
+      addOperators(operator.children().apply(child), operators);
+    }
   }
 
   /** Whether the final plan shows a lane. */

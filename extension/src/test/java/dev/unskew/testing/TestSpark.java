@@ -5,8 +5,10 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.Supplier;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RuntimeConfig;
 import org.apache.spark.sql.SparkSession;
@@ -53,7 +55,7 @@ public final class TestSpark {
         .config("spark.driver.host", "127.0.0.1")
         .config("spark.driver.bindAddress", "127.0.0.1")
         .config("spark.ui.enabled", "false")
-        .config("spark.sql.warehouse.dir", Path.of("target", "warehouse").toUri().toString())
+        .config("spark.sql.warehouse.dir", scratchFolder().toUri().toString())
         .config("spark.sql.session.timeZone", "UTC")
         .config("spark.sql.shuffle.partitions", "4")
         .config("spark.sql.autoBroadcastJoinThreshold", "-1")
@@ -67,6 +69,11 @@ public final class TestSpark {
         .config("spark.sql.ui.retainedExecutions", "20");
   }
 
+  /** A path under target/ that nothing else uses. */
+  public static Path scratchFolder() {
+    return Path.of("target", "scratch", UUID.randomUUID().toString()).toAbsolutePath();
+  }
+
   /** Whether the Spark under test is this version or a later one. */
   public static boolean isAtLeast(int major, int minor) {
     String[] parts = org.apache.spark.package$.MODULE$.SPARK_VERSION().split("\\.", -1);
@@ -78,6 +85,12 @@ public final class TestSpark {
     session().sql(sql).createOrReplaceTempView(name);
   }
 
+  /** Names a query's rows, which the optimiser cannot see through, in so many map tasks. */
+  public static void table(String name, String sql, int mapTasks) {
+    Dataset<Row> query = session().sql(sql);
+    table(name, query.schema(), query.collectAsList(), mapTasks);
+  }
+
   /** Names these rows, cut in order into {@link #MAP_TASKS} map tasks. The schema is DDL. */
   public static void table(String name, String schema, List<Row> rows) {
     table(name, schema, rows, MAP_TASKS);
@@ -85,9 +98,13 @@ public final class TestSpark {
 
   /** Names these rows, cut in order into so many map tasks. The schema is DDL. */
   public static void table(String name, String schema, List<Row> rows, int mapTasks) {
+    table(name, StructType.fromDDL(schema), rows, mapTasks);
+  }
+
+  private static void table(String name, StructType schema, List<Row> rows, int mapTasks) {
     JavaSparkContext context = JavaSparkContext.fromSparkContext(session().sparkContext());
     session()
-        .createDataFrame(context.parallelize(rows, mapTasks), StructType.fromDDL(schema))
+        .createDataFrame(context.parallelize(rows, mapTasks), schema)
         .createOrReplaceTempView(name);
   }
 
