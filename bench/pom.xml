@@ -38,5 +38,45 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
+    <dependency>
+      <groupId>io.trino.tpcds</groupId>
+      <artifactId>tpcds</artifactId>
+      <version>1.7</version>
+    </dependency>
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <version>1.4</version>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <!-- Only the queries: on a class path, that jar would register Spark's test extensions. -->
+          <execution>
+            <id>tpc-queries</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.spark</groupId>
+                  <artifactId>spark-sql_2.13</artifactId>
+                  <version>${spark4.version}</version>
+                  <classifier>tests</classifier>
+                </artifactItem>
+              </artifactItems>
+              <includes>tpcds/*.sql,tpch/*.sql</includes>
+              <outputDirectory>${project.build.directory}/queries</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,6 +1,5 @@
 package dev.unskew.bench.workloads;
 
-import dev.unskew.UnskewExtension;
 import dev.unskew.core.BadInputException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -137,17 +136,9 @@ public final class Main implements Callable<Integer> {
   }
 
   private SparkSession startSpark() {
-    SparkSession.Builder builder =
-        SparkSession.builder()
-            .master("local[2]")
-            .config("spark.sql.extensions", UnskewExtension.class.getName())
-            .config("spark.driver.host", "127.0.0.1")
-            .config("spark.driver.bindAddress", "127.0.0.1")
-            .config("spark.ui.enabled", "false")
-            .config("spark.default.parallelism", slots)
-            .config("spark.sql.autoBroadcastJoinThreshold", "-1")
-            .config("spark.sql.files.openCostInBytes", "64KB");
-    settings.forEach(builder::config);
-    return builder.getOrCreate();
+    settings.putIfAbsent("spark.default.parallelism", String.valueOf(slots));
+    settings.putIfAbsent("spark.sql.autoBroadcastJoinThreshold", "-1");
+    settings.putIfAbsent("spark.sql.files.openCostInBytes", "64KB");
+    return LocalSpark.start(settings);
   }
 }
