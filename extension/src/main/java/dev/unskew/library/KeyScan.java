@@ -13,8 +13,10 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
@@ -43,6 +45,19 @@ final class KeyScan {
       long count = found == null ? 0 : found.getLong(1);
       return new Tally.Entry(
           entry.id(), entry.value(), count, count, count, found == null ? 0 : found.getLong(2));
+    }
+  }
+
+  /** What each task runs. */
+  private record Counting(int parts, boolean weighed, int partitions, int kept)
+      implements MapPartitionsFunction<Row, Serializable> {
+    @Override
+    public Iterator<Serializable> call(Iterator<Row> rows) {
+      return List.<Serializable>of(tally(rows)).iterator();
+    }
+
+    Tally tally(Iterator<Row> rows) {
+      return new TaskCounter(parts, weighed, partitions).tally(rows).trimmedTo(kept);
     }
   }
 
@@ -95,12 +110,12 @@ final class KeyScan {
     for (int i = 0; i < columns.size(); i++) {
       columns.set(i, columns.get(i).as("c" + i));
     }
-    TaskCounter counter = new TaskCounter(parts.size(), weighed, partitions, kept);
-    List<Tally> tallies = new ArrayList<>(List.of(counter.tally(Collections.emptyIterator())));
+    Counting counting = new Counting(parts.size(), weighed, partitions, kept);
+    List<Tally> tallies = new ArrayList<>(List.of(counting.tally(Collections.emptyIterator())));
     (sample < 1 ? table.sample(sample, 0) : table)
         .select(Columns.array(columns))
         .coalesce(Math.min(MAX_TASKS, MAX_PARTITION_COUNTS / partitions))
-        .mapPartitions(counter, Encoders.javaSerialization(Serializable.class))
+        .mapPartitions(counting, Encoders.javaSerialization(Serializable.class))
         .collectAsList()
         .forEach(tally -> tallies.add((Tally) tally));
     return Tally.merge(tallies);

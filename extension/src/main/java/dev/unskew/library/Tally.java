@@ -28,7 +28,7 @@ record Tally(
     implements Serializable {
 
   /** A key that holds this share of the bytes is kept, however few its rows. */
-  private static final double WIDE_SHARE = 0.01;
+  static final double WIDE_SHARE = 0.01;
 
   /** One key's rows: an estimate between guaranteed bounds. */
   record Entry(

@@ -1,93 +1,116 @@
 package dev.unskew.library;
 
-import static org.apache.datasketches.frequencies.ErrorType.NO_FALSE_NEGATIVES;
-
 import com.dynatrace.hash4j.distinctcount.UltraLogLog;
-import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
-import org.apache.datasketches.frequencies.ItemsSketch;
-import org.apache.spark.api.java.function.MapPartitionsFunction;
+import org.apache.datasketches.frequencies.LongsSketch;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Tallies one task's rows. Each holds a key's {@link KeyScan id}, its parts and, if weighed, the
  * bytes of the row that it came from.
- *
- * @param kept how many keys the task reports
  */
-record TaskCounter(int parts, boolean weighed, int partitions, int kept)
-    implements MapPartitionsFunction<Row, Serializable> {
-
+final class TaskCounter {
   /** Counts are exact for up to three quarters of this many keys in a task. */
   private static final int SKETCH_SIZE = 1 << 14;
 
   /** 16 KiB of registers, for a standard error of 0.6%. */
   private static final int DISTINCT_PRECISION = 14;
 
-  /** Equal by id alone, which spares comparing values for every row. */
-  private record Key(long id, Row row) {
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Key key && key.id == id;
-    }
+  private static final int RECENT_KEYS = 1 << 10;
 
-    @Override
-    public int hashCode() {
-      return Long.hashCode(id);
-    }
-  }
+  private final LongsSketch byRows = new LongsSketch(SKETCH_SIZE);
+  private final LongsSketch byBytes = new LongsSketch(SKETCH_SIZE);
+  private final UltraLogLog distinct = UltraLogLog.create(DISTINCT_PRECISION);
 
-  @Override
-  public Iterator<Serializable> call(Iterator<Row> rows) {
-    return List.<Serializable>of(tally(rows)).iterator();
+  /** The sketches know only ids. This has a row for each key that stands out in them. */
+  private final Map<Long, Row> examples = new HashMap<>();
+
+  // Most rows of a frequent key get no further than this small table.
+  private final long[] recentIds = new long[RECENT_KEYS];
+  private final long[] recentRows = new long[RECENT_KEYS];
+  private final long[] recentBytes = new long[RECENT_KEYS];
+  private final @Nullable Row[] recentExamples = new Row[RECENT_KEYS];
+
+  private final int parts;
+  private final boolean weighed;
+  private final long[] partitionRows;
+  private long nullRows;
+
+  TaskCounter(int parts, boolean weighed, int partitions) {
+    this.parts = parts;
+    this.weighed = weighed;
+    partitionRows = new long[partitions];
   }
 
   Tally tally(Iterator<Row> rows) {
-    ItemsSketch<Key> byRows = new ItemsSketch<>(SKETCH_SIZE);
-    ItemsSketch<Key> byBytes = new ItemsSketch<>(SKETCH_SIZE);
-    UltraLogLog distinct = UltraLogLog.create(DISTINCT_PRECISION);
-    long[] partitionRows = new long[partitions];
-    long nullRows = 0;
     while (rows.hasNext()) {
       Row row = rows.next();
-      Key key = new Key(row.getLong(0), row);
-      byRows.update(key);
-      distinct.add(key.id);
-      partitionRows[KeyScan.partitionOf(key.id, partitions)]++;
-      if (row.anyNull()) {
-        nullRows++;
+      long id = row.getLong(0);
+      int slot = (int) id & (RECENT_KEYS - 1);
+      if (recentIds[slot] != id || recentRows[slot] == 0) {
+        flush(slot);
+        recentIds[slot] = id;
+        recentExamples[slot] = row;
       }
+      recentRows[slot]++;
       if (weighed) {
-        byBytes.update(key, row.getLong(1 + parts));
+        recentBytes[slot] += row.getLong(1 + parts);
       }
     }
+    for (int slot = 0; slot < RECENT_KEYS; slot++) {
+      flush(slot);
+    }
+    forgetTheRest();
     Map<Long, Tally.Entry> entries = new HashMap<>();
-    for (ItemsSketch<Key> sketch : List.of(byRows, byBytes)) {
-      for (ItemsSketch.Row<Key> item : sketch.getFrequentItems(NO_FALSE_NEGATIVES)) {
-        Key key = item.getItem();
-        entries.computeIfAbsent(
-            key.id,
-            id ->
-                new Tally.Entry(
-                    id,
-                    Cells.values(key.row, 1, 1 + parts),
-                    byRows.getLowerBound(key),
-                    Math.max(1, byRows.getEstimate(key)),
-                    byRows.getUpperBound(key),
-                    byBytes.getEstimate(key)));
+    examples.forEach((id, row) -> entries.put(id, entryOf(id, row)));
+    // A key that does not stand out has a lower bound of one error at most, and an upper of two.
+    long floor = 2 * byRows.getMaximumError();
+    return new Tally(
+        partitionRows, byBytes.getStreamLength(), nullRows, distinct.getState(), entries, floor);
+  }
+
+  private void flush(int slot) {
+    Row example = recentExamples[slot];
+    if (example == null) {
+      return;
+    }
+    long id = recentIds[slot];
+    long rows = recentRows[slot];
+    byRows.update(id, rows);
+    byBytes.update(id, recentBytes[slot]);
+    distinct.add(id);
+    partitionRows[KeyScan.partitionOf(id, partitionRows.length)] += rows;
+    nullRows += example.anyNull() ? rows : 0;
+    recentRows[slot] = 0;
+    recentBytes[slot] = 0;
+    if (standsOut(id)) {
+      examples.putIfAbsent(id, example);
+      if (examples.size() > SKETCH_SIZE) {
+        forgetTheRest();
       }
     }
-    return new Tally(
-            partitionRows,
-            byBytes.getStreamLength(),
-            nullRows,
-            distinct.getState(),
-            entries,
-            byRows.getMaximumError())
-        .trimmedTo(kept);
+  }
+
+  /** Only a key's own rows can make this true, so its example is never missed. */
+  private boolean standsOut(long id) {
+    return byRows.getLowerBound(id) > byRows.getMaximumError()
+        || (weighed && byBytes.getLowerBound(id) > Tally.WIDE_SHARE * byBytes.getStreamLength());
+  }
+
+  private void forgetTheRest() {
+    examples.keySet().removeIf(id -> !standsOut(id));
+  }
+
+  private Tally.Entry entryOf(long id, Row example) {
+    return new Tally.Entry(
+        id,
+        Cells.values(example, 1, 1 + parts),
+        byRows.getLowerBound(id),
+        Math.max(1, byRows.getEstimate(id)),
+        byRows.getUpperBound(id),
+        byBytes.getEstimate(id));
   }
 }

@@ -27,7 +27,7 @@ class TallyTest {
         rows.add(RowFactory.create(key * 0x9E3779B97F4A7C15L, key));
         truth.merge(key * 0x9E3779B97F4A7C15L, 1L, Long::sum);
       }
-      tallies.add(new TaskCounter(1, false, 8, 20).tally(rows.iterator()));
+      tallies.add(new TaskCounter(1, false, 8).tally(rows.iterator()).trimmedTo(20));
     }
 
     Tally merged = Tally.merge(tallies).trimmedTo(30);
