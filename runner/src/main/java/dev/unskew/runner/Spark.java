@@ -2,11 +2,14 @@ package dev.unskew.runner;
 
 import dev.unskew.UnskewExtension;
 import dev.unskew.core.BadInputException;
+import dev.unskew.core.Settings;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.apache.spark.SparkConf;
@@ -47,6 +50,7 @@ public record Spark(String master, Map<String, String> settings) {
 
   private SparkSession start() {
     settings.forEach(Spark::check);
+    checkUnskewSettings();
     if (master.startsWith("spark://")) {
       requireReachable();
     }
@@ -89,6 +93,21 @@ public record Spark(String master, Map<String, String> settings) {
       new SQLConf().setConfString(key, value);
     } catch (Exception problem) {
       throw new BadInputException("--conf " + key + ": " + SparkErrors.summary(problem), problem);
+    }
+  }
+
+  /** The extension would only log a wrong value and stay off, and never see a wrong name. */
+  private void checkUnskewSettings() {
+    List<String> known = new ArrayList<>();
+    Settings.read((key, byDefault) -> {
+      known.add(key);
+      return settings.getOrDefault(key, byDefault);
+    });
+    for (String key : settings.keySet()) {
+      if (key.startsWith("spark.unskew.") && !known.contains(key)) {
+        throw new BadInputException(
+            "--conf " + key + ": the settings are " + String.join(", ", known));
+      }
     }
   }
 

@@ -1,9 +1,6 @@
 package dev.unskew.report.run;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.unskew.core.Decision;
-import dev.unskew.core.Units;
 import dev.unskew.core.run.Comparison;
 import dev.unskew.core.run.Preview;
 import dev.unskew.core.run.RunResult;
@@ -14,7 +11,6 @@ import dev.unskew.report.Report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,28 +79,8 @@ public record RunReport(@Nullable String heading, RunResult result) implements R
   }
 
   private static Block decision(Decision decision) {
-    List<Block.Fact> facts = new ArrayList<>();
-    String rules = String.join(", ", decision.rules());
-    facts.add(
-        switch (decision.outcome()) {
-          case SPLIT -> new Block.Fact("Unskew", decision.detail() + " [" + rules + "]");
-          case DRY_RUN -> new Block.Fact("Dry run", decision.detail() + " [" + rules + "]");
-          case DECLINED ->
-              new Block.Fact("Declined", decision.detail() + " [" + decision.reason() + "]");
-        });
-    facts.add(
-        new Block.Fact(
-            "Stage", decision.operator() + " on " + String.join(", ", decision.keyColumns())));
-    if (!decision.hotKeys().isEmpty()) {
-      facts.add(
-          new Block.Fact(
-              "Hot keys", decision.hotKeys().stream().map(RunReport::key).collect(joining(", "))));
-    }
-    return new Block.Facts(facts);
-  }
-
-  private static String key(Decision.HotKey key) {
-    String name = key.placeholder() != null ? key.placeholder() : key.value();
-    return Objects.toString(name, "withheld") + " (" + Units.percent(key.share()) + " of rows)";
+    String rules =
+        decision.rules().isEmpty() ? "" : " [" + String.join(", ", decision.rules()) + "]";
+    return new Block.Paragraph(decision.summary() + rules);
   }
 }
