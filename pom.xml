@@ -91,6 +91,10 @@
           <version>3.11.0</version>
         </plugin>
         <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.2.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-enforcer-plugin</artifactId>
           <version>3.8.0</version>
         </plugin>
@@ -250,10 +254,70 @@
     <!-- Runs the tests tagged "slow" instead of the others. -->
     <profile>
       <id>slow</id>
+      <modules>
+        <module>dist</module>
+      </modules>
       <properties>
         <test.excludedTags/>
         <groups>slow</groups>
       </properties>
+    </profile>
+
+    <!-- Builds the archive, and gives each jar its sources, Javadoc and a POM that stands alone. -->
+    <profile>
+      <id>release</id>
+      <modules>
+        <module>dist</module>
+      </modules>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <doclint>all,-missing</doclint>
+                  <sourceFileIncludes>
+                    <include>dev/unskew/*.java</include>
+                    <include>dev/unskew/library/*.java</include>
+                    <include>dev/unskew/core/**/*.java</include>
+                  </sourceFileIncludes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>flatten-maven-plugin</artifactId>
+            <version>1.10.2</version>
+            <executions>
+              <execution>
+                <phase>process-resources</phase>
+                <goals>
+                  <goal>flatten</goal>
+                </goals>
+                <configuration>
+                  <flattenMode>oss</flattenMode>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -1,0 +1,47 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+          xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
+  <id>archive</id>
+  <formats>
+    <format>tar.gz</format>
+  </formats>
+  <files>
+    <file>
+      <source>../unskew</source>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>target/classpath.txt</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+    <file>
+      <source>target/completion.bash</source>
+    </file>
+  </files>
+  <fileSets>
+    <fileSet>
+      <directory>..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>LICENSE</include>
+        <include>*.md</include>
+        <include>docs/**</include>
+        <include>spark-jvm.options</include>
+      </includes>
+    </fileSet>
+  </fileSets>
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>jars</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <scope>compile</scope>
+      <includes>
+        <include>dev.unskew:unskew-spark-*</include>
+      </includes>
+    </dependencySet>
+  </dependencySets>
+</assembly>
