@@ -1,7 +1,6 @@
 package dev.unskew.core;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.BinaryOperator;
@@ -53,13 +52,17 @@ public record Settings(
   }
 
   private static Rule rule(String id) {
-    List<String> ids = Arrays.stream(Rule.values()).map(Rule::id).toList();
-    int index = ids.indexOf(id.toLowerCase(Locale.ROOT));
-    if (index < 0) {
-      throw new BadInputException(
-          "%s names no rule '%s'; the rules are %s"
-              .formatted(DISABLED_RULES, id, String.join(", ", ids)));
-    }
-    return Rule.values()[index];
+    return Arrays.stream(Rule.values())
+        .filter(rule -> rule.id().equalsIgnoreCase(id))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new BadInputException(
+                    "%s names no rule '%s'; the rules are %s"
+                        .formatted(DISABLED_RULES, id, ruleIds())));
+  }
+
+  private static String ruleIds() {
+    return Arrays.stream(Rule.values()).map(Rule::id).collect(Collectors.joining(", "));
   }
 }
