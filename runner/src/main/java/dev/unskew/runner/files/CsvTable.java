@@ -36,15 +36,17 @@ import scala.jdk.javaapi.CollectionConverters;
 final class CsvTable {
   private static final int MAX_CELL_CHARS = 1 << 20;
   private static final int HEAD_BYTES = 1 << 20;
+  private static final Pattern LONE_LF = Pattern.compile("(?<!\r)\n");
   private static final String MALFORMED = "_unskew_malformed";
   private static final String UNDECODABLE = "\uFFFD";
+  private static final String MIXED_LINE_ENDS =
+      ": some lines end in LF and some in CRLF; give --option multiLine=false";
   private static final String NOT_UTF_8 =
       ": is not UTF-8 text; name its encoding, as in --option encoding=windows-1252 or UTF-16";
 
   private static final Map<String, String> DEFAULTS =
       Map.of(
           "header", "true",
-          "multiLine", "true",
           "escape", "\"",
           // Anything but the empty string, which "" stands for. An empty cell is still NULL.
           "nullValue", "\0",
@@ -119,6 +121,12 @@ final class CsvTable {
     if (checksEncoding && (head.startsWith(UNDECODABLE) || head.indexOf('\0') == 1)) {
       throw new BadInputException(files.name() + NOT_UTF_8);
     }
+    // Only a reader of single lines takes both kinds of line end, and no quoted ones.
+    boolean mixedLineEnds = head.contains("\r\n") && LONE_LF.matcher(head).find();
+    options.putIfAbsent("multiLine", String.valueOf(!mixedLineEnds || head.contains("\"")));
+    if (!parseBoolean(options.get("multiLine"))) {
+      head = head.replace("\r\n", "\n");
+    }
     CSVOptions parsed = parsedOptions();
     CsvParserSettings settings = parsed.asParserSettings();
     settings.setNullValue("");
@@ -186,16 +194,23 @@ final class CsvTable {
             .reduce(malformed.isNull().or(malformed.rlike("^[\\s,;|\"]*$")), Column::and);
     String wrongWidth =
         ": this row does not have the %d cells of %s: ".formatted(cells.length, names);
-    // Naming the file also keeps Spark from moving a query's own filter below this one.
+    Column mixedLineEnds = cells[cells.length - 1].endsWith("\r");
     return rows.where(
         when(blank, false)
             .when(
                 malformed.isNotNull().and(lit(checksRows)),
-                raise_error(concat(input_file_name(), lit(wrongWidth), trim(malformed, "\r\n"))))
+                failure(concat(lit(wrongWidth), trim(malformed, "\r\n"))))
+            .when(mixedLineEnds.and(lit(checksRows)), failure(lit(MIXED_LINE_ENDS)))
             .when(
                 concat_ws("", cells).contains(UNDECODABLE).and(lit(checksEncoding)),
-                raise_error(concat(input_file_name(), lit(NOT_UTF_8))))
+                failure(lit(NOT_UTF_8)))
             .otherwise(true));
+  }
+
+  /** Asking for the file's name also keeps Spark from moving a query's filter below this one. */
+  private Column failure(Column cause) {
+    Column file = when(input_file_name().equalTo(""), files.name()).otherwise(input_file_name());
+    return raise_error(concat(file, cause));
   }
 
   private Charset charset() {

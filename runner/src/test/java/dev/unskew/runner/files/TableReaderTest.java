@@ -30,6 +30,7 @@ class TableReaderTest {
     return Stream.of(
         arguments("a [1].csv", "id,status\n007,Sent\n8,\n"),
         arguments("t.csv", "\uFEFFID;Status\r\n\r\n007;Sent\r\n;\r\n  \r\n8;\r\n"),
+        arguments("t.csv", "id,status\n007,Sent\r\n8,\n"),
         arguments("t.tsv", "id\tstatus\n007\tSent\n8\t"),
         arguments("t.csv", "Orders,\n\n,\nMarch\n\"id\",\"status\"\n\"007\",\"Sent\"\n8,\n"),
         arguments("t.csv", "id, status\n007, Sent\n8,\n"),
@@ -51,6 +52,8 @@ class TableReaderTest {
         arguments("t.csv", "id,status\n1,a\n2,b,c\n3,c\n", "2,b,c"),
         arguments("t.csv", "id,status\n1,\"a\n2,b\n", "a quote is never closed: \"a"),
         arguments("t.csv", "id,status\n1,\"a\"b\"\n", "quote"),
+        arguments("t.csv", "Title\nid,status\n1,a\n2\n3,c\n", "does not have the 2 cells"),
+        arguments("t.csv", "id,status\n\"1\",a\r\n", "some in CRLF"),
         arguments("t.csv", "id,ID\n1,2\n", "two columns are named ID"),
         arguments("t.csv", "id,status\n1,Müller\n", "is not UTF-8"),
         arguments("t.csv", "", "is empty"),
