@@ -2,6 +2,7 @@ package dev.unskew.library;
 
 import static org.apache.spark.sql.functions.coalesce;
 import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.rtrim;
 import static org.apache.spark.sql.functions.unhex;
 
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.StringType;
 import org.jspecify.annotations.Nullable;
 
 /** The keys that a fix treats apart, as conditions that are true or false but never NULL. */
@@ -45,7 +47,9 @@ final class HotKeys {
   }
 
   /** Whether a key is one of these. One with a NULL is not. */
-  Column contain(List<Column> key) {
+  Column contain(List<Column> parts) {
+    List<Column> key =
+        IntStream.range(0, parts.size()).mapToObj(i -> unpadded(parts.get(i), i)).toList();
     Column listed =
         key.size() == 1
             ? key.get(0).isin(values.stream().map(value -> literal(value, 0)).toArray())
@@ -66,6 +70,11 @@ final class HotKeys {
     DataType type = types.get(part);
     return type instanceof BinaryType && cell instanceof String
         ? unhex(lit(cell))
-        : lit(cell).cast(type);
+        : unpadded(lit(cell).cast(type), part);
+  }
+
+  /** Spark pads a CHAR key in some comparisons only, and keys that match must be hot alike. */
+  private Column unpadded(Column value, int part) {
+    return types.get(part) instanceof StringType ? rtrim(value) : value;
   }
 }

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.unskew.testing.Differential;
 import dev.unskew.testing.Run;
 import dev.unskew.testing.TestSpark;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -17,6 +18,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -198,6 +200,26 @@ class SkewJoinTest {
             () -> Unskew.join(table, table).on("k").type("left").salted());
 
     assertThat(run.planText()).containsPattern("explode\\(CASE WHEN");
+  }
+
+  @Tag("slow")
+  @Test
+  void matchesPaddedKeysAsSparkDoes(@TempDir Path folder) {
+    session()
+        .sql(
+            "CREATE TABLE padded (c3 CHAR(3), c5 CHAR(5), s STRING) USING parquet LOCATION '%s'"
+                .formatted(folder));
+    try {
+      session().sql("INSERT INTO padded VALUES ('a', 'a', 'a  '), ('b', 'b', 'b')");
+      Dataset<Row> table = session().table("padded");
+      for (String other : List.of("c5", "s")) {
+        assertSame(
+            () -> table.as("l").join(table.as("r"), expr("l.c3 = r." + other)),
+            () -> Unskew.join(table, table).matching("c3", other).hotKeys("a").split());
+      }
+    } finally {
+      session().sql("DROP TABLE padded");
+    }
   }
 
   @Test

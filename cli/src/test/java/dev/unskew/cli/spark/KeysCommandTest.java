@@ -80,7 +80,8 @@ class KeysCommandTest {
       textBlock =
           """
           --by=state          | --top=1          | its columns are: order_id, status, amount
-          --by=user           | --top=1          | has no column for 'user'
+          --by=user           | --top=1          | is no column
+          --by=status code    | --top=1          | is no column
           --by=lower(state)   | --top=1          | its columns are: order_id, status, amount
           --by=status,        | --top=1          | name is missing
           --by=status         | --top=0          | top must be from 1 to 1000

@@ -42,7 +42,7 @@ public record Destination(String path, boolean overwrite) {
         });
   }
 
-  /** Saves the rows. An earlier result goes only once the new one is complete. */
+  /** Saves the rows under another name first, so that a failure leaves the place as it was. */
   public void save(Dataset<Row> rows) {
     FileFormat format = FileFormat.ofName(path).orElse(FileFormat.PARQUET);
     Map<String, String> options =
@@ -57,18 +57,16 @@ public record Destination(String path, boolean overwrite) {
     withFileSystem(
         rows,
         (fileSystem, target) -> {
-          boolean replaces = overwrite && fileSystem.exists(target);
-          Path fresh = replaces ? target.suffix(".new-" + UUID.randomUUID()) : target;
-          boolean ours = !fileSystem.exists(fresh);
+          Path fresh = target.suffix(".new-" + UUID.randomUUID());
           try {
             rows.write().format(format.toString()).options(options).save(fresh.toString());
           } catch (Exception problem) {
-            if (ours) {
-              fileSystem.delete(fresh, true);
-            }
+            fileSystem.delete(fresh, true);
             throw problem;
           }
-          if (replaces && !(fileSystem.delete(target, true) && fileSystem.rename(fresh, target))) {
+          boolean free =
+              !fileSystem.exists(target) || (overwrite && fileSystem.delete(target, true));
+          if (!free || !fileSystem.rename(fresh, target)) {
             throw new IOException("cannot be replaced; the result is in " + fresh);
           }
         });

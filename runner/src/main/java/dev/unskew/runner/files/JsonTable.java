@@ -12,20 +12,26 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.json.JSONOptions;
+import scala.jdk.javaapi.CollectionConverters;
 
 /** Reads JSON: an object on each line, or one array of objects in each file. */
 final class JsonTable {
-  private static final JsonFactory JSON = new JsonFactory();
-
   private JsonTable() {}
 
   static Dataset<Row> read(SparkSession session, DataFiles files, Map<String, String> options)
       throws IOException {
+    JsonFactory json =
+        new JSONOptions(
+                scala.collection.immutable.Map.from(CollectionConverters.asScala(options)),
+                "UTC",
+                "")
+            .buildJsonFactory();
     if (!options.containsKey("multiLine")) {
       boolean multiLine = false;
       for (FileStatus file : files.files()) {
         boolean likeEarlierFiles = multiLine;
-        multiLine = parse(files, file, parser -> isOneDocument(parser, likeEarlierFiles));
+        multiLine = parse(json, files, file, parser -> isOneDocument(parser, likeEarlierFiles));
         if (!multiLine) {
           break;
         }
@@ -39,7 +45,7 @@ final class JsonTable {
       // Spark says that a record is malformed, but not which.
       if (String.valueOf(problem.getMessage()).contains("Malformed records")) {
         for (FileStatus file : files.files()) {
-          parse(files, file, JsonTable::requireRecords);
+          parse(json, files, file, JsonTable::requireRecords);
         }
       }
       throw problem;
@@ -76,8 +82,9 @@ final class JsonTable {
     boolean test(JsonParser parser) throws IOException;
   }
 
-  private static boolean parse(DataFiles files, FileStatus file, Check check) throws IOException {
-    try (JsonParser parser = JSON.createParser(files.open(file))) {
+  private static boolean parse(JsonFactory json, DataFiles files, FileStatus file, Check check)
+      throws IOException {
+    try (JsonParser parser = json.createParser(files.open(file))) {
       try {
         return check.test(parser);
       } catch (JsonProcessingException problem) {

@@ -13,6 +13,9 @@ import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Alias;
+import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.types.DataType;
 import org.jspecify.annotations.Nullable;
 
@@ -48,22 +51,19 @@ record Source(String name, Dataset<Row> rows) {
 
   /** The SQL for a key: a column's name needs no quoting, whatever is in it. */
   String expression(String key) {
-    String sql =
-        Stream.of(rows.columns()).anyMatch(key::equalsIgnoreCase) ? quoteIdentifier(key) : key;
-    // "user id" would parse as the column user under an alias, and 'user' is also a function.
-    boolean looksLikeName =
-        sql.matches("[\\p{L}_][\\p{L}\\p{N}_ ]*")
-            && !sql.matches("(?i).* (is|div|and|or) .*|case .*");
-    if (looksLikeName) {
-      throw noColumn(key, null);
+    if (Stream.of(rows.columns()).anyMatch(key::equalsIgnoreCase)) {
+      return quoteIdentifier(key);
+    }
+    if (!isExpression(key)) {
+      throw noColumn(key);
     }
     try {
-      typeOf(sql);
-      return sql;
+      typeOf(key);
+      return key;
     } catch (Exception problem) {
       throw problem instanceof AnalysisException analysis
               && String.valueOf(analysis.getCondition()).startsWith("UNRESOLVED_COLUMN")
-          ? noColumn(key, problem)
+          ? noColumn(key)
           : SparkErrors.explain(key, problem);
     }
   }
@@ -72,11 +72,21 @@ record Source(String name, Dataset<Row> rows) {
     return rows.selectExpr(expression).schema().apply(0).dataType();
   }
 
-  private BadInputException noColumn(String key, @Nullable Exception cause) {
+  /** A mistyped name could pass: Spark takes "user" for a function, and "a b" for "a AS b". */
+  private boolean isExpression(String key) {
+    try {
+      ParserInterface parser = rows.sparkSession().sessionState().sqlParser();
+      return !key.matches("\\w+") && !(parser.parseExpression(key) instanceof Alias);
+    } catch (ParseException _) {
+      return false;
+    }
+  }
+
+  private BadInputException noColumn(String key) {
     String columns =
         StringUtils.abbreviate(String.join(", ", rows.columns()), COLUMNS_LISTED_CHARS);
-    String message =
-        "%s: has no column for '%s'; its columns are: %s".formatted(name, key, columns);
-    return cause == null ? new BadInputException(message) : new BadInputException(message, cause);
+    return new BadInputException(
+        "%s: '%s' is no column, nor an expression of them; its columns are: %s"
+            .formatted(name, key, columns));
   }
 }

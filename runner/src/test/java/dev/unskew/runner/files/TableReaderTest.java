@@ -34,7 +34,7 @@ class TableReaderTest {
         arguments("t.tsv", "id\tstatus\n007\tSent\n8\t"),
         arguments("t.csv", "Orders,\n\n,\nMarch\n\"id\",\"status\"\n\"007\",\"Sent\"\n8,\n"),
         arguments("t.csv", "id, status\n007, Sent\n8,\n"),
-        arguments("t.json", "{\"id\":\"007\",\"status\":\"Sent\"}\r\n\r\n{\"id\":8}"),
+        arguments("t.json", "{\"id\":\"007\",\"status\":\"Sent\",\"x\":NaN}\r\n\r\n{\"id\":8}"),
         arguments("t.json", "\uFEFF[\n{\"id\":\"007\",\n\"status\":\"Sent\"},\n{\"id\":8}\n]\n"));
   }
 
