@@ -55,11 +55,10 @@ public record Settings(
     return Arrays.stream(Rule.values())
         .filter(rule -> rule.id().equalsIgnoreCase(id))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new BadInputException(
-                    "%s names no rule '%s'; the rules are %s"
-                        .formatted(DISABLED_RULES, id, ruleIds())));
+        .orElseThrow(() ->
+            new BadInputException(
+                "%s names no rule '%s'; the rules are %s"
+                    .formatted(DISABLED_RULES, id, ruleIds())));
   }
 
   private static String ruleIds() {

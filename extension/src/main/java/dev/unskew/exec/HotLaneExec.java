@@ -1,0 +1,62 @@
+package dev.unskew.exec;
+
+import static dev.unskew.spark.Scala.seq;
+
+import dev.unskew.core.Decision;
+import dev.unskew.exec.RegroupedRDD.Piece;
+import dev.unskew.spark.Scala;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.rdd.RDD;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.SparkPlan;
+import org.apache.spark.sql.execution.metric.SQLMetric;
+import org.apache.spark.sql.execution.metric.SQLMetrics;
+
+/** The rows of a skewed plan: its first child runs the cold partitions, the others the hot ones. */
+public final class HotLaneExec extends RegroupExec {
+  private static final long serialVersionUID = 1;
+
+  private final transient Announcement announcement;
+  private final transient SQLMetric hotPartitions =
+      SQLMetrics.createMetric(sparkContext(), "hot partitions");
+  private final transient SQLMetric slices = SQLMetrics.createMetric(sparkContext(), "slices");
+  private final transient SQLMetric saving =
+      SQLMetrics.createTimingMetric(sparkContext(), "predicted saving", -1);
+
+  public HotLaneExec(
+      Shape shape, List<SparkPlan> children, List<List<Piece>> tasks, Announcement announcement) {
+    super(shape, children, tasks);
+    this.announcement = announcement;
+  }
+
+  @Override
+  protected String describe() {
+    return announcement.shown().summary();
+  }
+
+  @Override
+  protected LaneNode copyWith(List<SparkPlan> children) {
+    return new HotLaneExec(shape(), children, tasks, announcement);
+  }
+
+  @Override
+  public scala.collection.immutable.Map<String, SQLMetric> metrics() {
+    return Scala.map(Map.of("hotPartitions", hotPartitions, "slices", slices, "saving", saving));
+  }
+
+  @Override
+  public RDD<InternalRow> doExecute() {
+    announcement.publish();
+    Decision decision = announcement.shown();
+    hotPartitions.set(decision.hotPartitions());
+    slices.set(decision.slices());
+    saving.set(decision.predictedSavingMillis());
+    SQLMetrics.postDriverMetricUpdates(
+        sparkContext(),
+        sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY()),
+        seq(List.of(hotPartitions, slices, saving)));
+    return super.doExecute();
+  }
+}

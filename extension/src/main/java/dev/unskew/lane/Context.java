@@ -1,0 +1,56 @@
+package dev.unskew.lane;
+
+import dev.unskew.core.Declined;
+import dev.unskew.core.Reason;
+import dev.unskew.core.Rule;
+import dev.unskew.core.Settings;
+import dev.unskew.load.Balance;
+import dev.unskew.load.Loads;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.Set;
+
+/** What all the lanes of one region share. */
+public final class Context {
+  final Settings settings;
+  final Requests requests;
+  final Loads loads;
+  final Balance balance;
+  final Repeatability repeatability = new Repeatability();
+
+  /** How many columns the region's shuffles are partitioned by. */
+  final int keyCount;
+
+  /** The most bytes of rows that one join may hash, since a hash table cannot spill. */
+  final double hashableBytes;
+
+  private final Set<Rule> rules = EnumSet.noneOf(Rule.class);
+
+  public Context(
+      Settings settings,
+      Requests requests,
+      Loads loads,
+      Balance balance,
+      int keyCount,
+      double hashableBytes) {
+    this.settings = settings;
+    this.requests = requests;
+    this.loads = loads;
+    this.balance = balance;
+    this.keyCount = keyCount;
+    this.hashableBytes = hashableBytes;
+  }
+
+  void use(Rule rule) {
+    if (settings.disabledRules().contains(rule)) {
+      throw new Declined(
+          Reason.RULE_DISABLED, "%s names %s.".formatted(Settings.DISABLED_RULES, rule.id()));
+    }
+    rules.add(rule);
+  }
+
+  /** The rules that the lanes have used. */
+  public Set<Rule> rules() {
+    return Collections.unmodifiableSet(rules);
+  }
+}
