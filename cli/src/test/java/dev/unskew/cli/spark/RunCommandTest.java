@@ -62,7 +62,7 @@ class RunCommandTest {
 
     assertThat(report)
         .containsPattern("Delivered +9")
-        .contains("Time on 64 cores (simulated)", "All 3 rows are identical.");
+        .contains("Time on 64 cores (simulated)", "All 3 rows are identical.", "-join");
   }
 
   @Test
