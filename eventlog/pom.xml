@@ -19,11 +19,6 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>tools.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-      <version>3.3.1</version>
-    </dependency>
-    <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
       <version>1.6.0-3</version>
@@ -42,6 +37,12 @@
       <groupId>com.ning</groupId>
       <artifactId>compress-lzf</artifactId>
       <version>1.2.1</version>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>3.3.1</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -40,7 +40,7 @@ public record EventLogs<T>(List<T> applications, List<String> skipped, List<Path
         boolean essential = source.named() || found.size() == 1;
         try {
           new LogReader(source, appId, read -> applications.add(summary.apply(read))).read();
-          source.parts().forEach(part -> files.add(part.file()));
+          files.addAll(sources.filesOf(source));
         } catch (NotALogException e) {
           if (essential) {
             throw new BadInputException(e.getMessage() + ". " + NotALogException.HOW_TO_LOG, e);

@@ -50,7 +50,7 @@ public record TaskPlot(
   }
 
   boolean standsOut(double taskMillis) {
-    return taskMillis > 3 * medianMillis && height(taskMillis) > 0.25;
+    return taskMillis > 2.5 * medianMillis && height(taskMillis) > 0.25;
   }
 
   String caption() {

@@ -55,6 +55,11 @@ final class Adviser {
     if (!cure.isEmpty()) {
       advice.add(settings("aqe-settings", "Let AQE split this join.", cure));
     }
+    if (reasons.contains(AqeReason.COST_REJECTED) && context.aqe().hasCustomCosts()) {
+      add(
+          "default-costs",
+          "Unset " + AqeSettings.COST_EVALUATOR + ", which is what judged the split.");
+    }
     if (reasons.contains(AqeReason.USER_REPARTITION)) {
       add(
           "remove-repartition",

@@ -21,6 +21,7 @@ final class AqeCure {
     Application spark = context.application();
     if (shuffle == null
         || reasons.isEmpty()
+        || context.aqe().hasCustomCosts()
         || site.hotBytes() < 4 * MIN_PIECE_BYTES
         || !spark.isAtLeast(3, site.operator().name().contains("Hash") ? 2 : 0)) {
       return Map.of();

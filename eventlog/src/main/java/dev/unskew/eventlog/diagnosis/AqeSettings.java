@@ -11,6 +11,7 @@ record AqeSettings(Settings settings) {
   static final String ADVISORY_SIZE = "spark.sql.adaptive.advisoryPartitionSizeInBytes";
   static final String FORCE = "spark.sql.adaptive.forceOptimizeSkewedJoin";
   static final String ACCURATE_BLOCKS = "spark.shuffle.accurateBlockSkewedFactor";
+  static final String COST_EVALUATOR = "spark.sql.adaptive.customCostEvaluatorClass";
   static final String COALESCE = "spark.sql.adaptive.coalescePartitions.";
 
   static final long MIB = 1 << 20;
@@ -21,6 +22,10 @@ record AqeSettings(Settings settings) {
 
   boolean isForced() {
     return settings.flag(FORCE, false);
+  }
+
+  boolean hasCustomCosts() {
+    return settings.text(COST_EVALUATOR).isPresent();
   }
 
   long threshold() {

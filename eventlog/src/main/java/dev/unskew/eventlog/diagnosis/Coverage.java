@@ -43,7 +43,8 @@ record Coverage(boolean covered, Advice advice) {
     PlanNode operator = site.operator();
     return site.shuffle() != null
         && switch (operator.role()) {
-          case SHUFFLE_JOIN, WINDOW, AGGREGATE -> !operator.name().matches(".*(Pandas|Python).*");
+          case SHUFFLE_JOIN, BROADCAST_JOIN, WINDOW, AGGREGATE ->
+              !operator.name().matches(".*(Pandas|Python).*");
           default -> false;
         };
   }

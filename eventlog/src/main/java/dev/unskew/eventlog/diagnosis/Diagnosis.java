@@ -56,7 +56,7 @@ public record Diagnosis(
     int failedQueries = 0;
     for (Query query : application.queries()) {
       decisions.addAll(query.decisions());
-      failedQueries += query.status() == Query.Status.FAILED ? 1 : 0;
+      failedQueries += query.status() == Query.Status.FAILED && !query.stages().isEmpty() ? 1 : 0;
     }
     long predicted = 0;
     for (Decision decision : decisions) {

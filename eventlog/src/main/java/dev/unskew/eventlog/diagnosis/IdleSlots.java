@@ -31,7 +31,8 @@ final class IdleSlots {
         || saving < least
         || !matters
         || !isBulky(slowest)
-        || setsFileCount(context)) {
+        || setsFileCount(context)
+        || context.isInLane()) {
       return Optional.empty();
     }
     String cause =

@@ -9,7 +9,6 @@ import static java.util.Comparator.comparingInt;
 import dev.unskew.core.Units;
 import dev.unskew.eventlog.model.Attempt;
 import dev.unskew.eventlog.model.Task;
-import dev.unskew.eventlog.plan.Role;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -150,7 +149,7 @@ final class SlowTasks {
     long saving = savings.ifSpread(new HashSet<>(hot)::contains, typical.millis());
     long piece = bytesOfSplitPartition(hottest);
     boolean matters;
-    if (2 * piece > hottest.shuffleBytes() || !context.nodes(Role.HOT_LANE).isEmpty()) {
+    if (2 * piece > hottest.shuffleBytes() || context.isInLane()) {
       // The pieces of a split partition outweigh the cold tasks, but they run side by side.
       boolean asSmallAsAsked = piece > 0 && piece <= 1.5 * context.aqe().advisorySize();
       matters =

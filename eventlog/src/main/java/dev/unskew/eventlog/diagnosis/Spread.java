@@ -17,9 +17,10 @@ public record Spread(long min, long p25, long median, long p75, long max) {
         quantile(sorted, 1));
   }
 
-  /** The median, but of two values the smaller: the larger may be the hot one. */
+  /** The median. Of very few values it is the lower middle one, since the upper may be hot. */
   public static long typical(List<Task> tasks, ToLongFunction<Task> metric) {
-    return tasks.isEmpty() ? 0 : sorted(tasks, metric)[(tasks.size() - 1) / 2];
+    int count = tasks.size();
+    return count == 0 ? 0 : sorted(tasks, metric)[count <= 4 ? (count - 1) / 2 : count / 2];
   }
 
   public static long sum(List<Task> tasks, ToLongFunction<Task> metric) {

@@ -74,6 +74,12 @@ record StageContext(
         .toList();
   }
 
+  /** Whether Unskew, and not Spark, chose this stage's tasks. */
+  boolean isInLane() {
+    return !nodes(Role.LANE).isEmpty()
+        || shuffles.stream().anyMatch(shuffle -> shuffle.exchange().name().startsWith("Lane"));
+  }
+
   boolean isAdaptive() {
     return fragment != null
         && fragment.plan().subtree().stream()
@@ -86,7 +92,7 @@ record StageContext(
 
   /** The kind of skew that lopsided shuffle reads make. */
   Kind shuffleSkew() {
-    return shuffles.isEmpty() || shuffles.stream().anyMatch(Shuffle::isReadByKey)
+    return shuffles.isEmpty() || isInLane() || shuffles.stream().anyMatch(Shuffle::isReadByKey)
         ? Kind.KEY_SKEW
         : Kind.INPUT_SKEW;
   }

@@ -13,6 +13,7 @@ import dev.unskew.eventlog.model.Query;
 import dev.unskew.eventlog.model.Stage;
 import dev.unskew.eventlog.model.Task;
 import dev.unskew.eventlog.plan.Join;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -59,7 +60,9 @@ final class StageDoctor {
     List<String> keyColumns = keyed.map(Site::keyColumns).orElse(List.of());
     Optional<Join> join = site.flatMap(Site::join);
     Map<AqeReason, String> reasons =
-        site.map(found -> AqeReasons.of(context, spot, found)).orElse(Map.of());
+        site.filter(_ -> !context.isInLane())
+            .map(found -> AqeReasons.of(context, spot, found))
+            .orElse(Map.of());
     List<Decision> decisions = keyed.map(this::decisionsAt).orElse(List.of());
     boolean wantsKeys =
         !keyColumns.isEmpty()
@@ -97,9 +100,18 @@ final class StageDoctor {
   private List<Decision> decisionsAt(Site site) {
     return stage.query().decisions().stream()
         .filter(decision ->
-            decision.keyColumns().equals(site.keyColumns())
-                || decision.operator().equals(site.operator().name()))
+            context.isInLane()
+                ? decision.outcome() == Decision.Outcome.SPLIT
+                : isAbout(decision, site))
         .toList();
+  }
+
+  private static boolean isAbout(Decision decision, Site site) {
+    // A lane leaves its mark on the plan, so one that ran was in another stage.
+    return decision.outcome() != Decision.Outcome.SPLIT
+        && ((decision.keyColumns().isEmpty() || site.keyColumns().isEmpty())
+            ? decision.operator().equals(site.operator().name())
+            : !Collections.disjoint(decision.keyColumns(), site.keyColumns()));
   }
 
   private Optional<String> rddOperation() {

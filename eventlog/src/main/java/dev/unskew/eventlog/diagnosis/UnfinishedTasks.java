@@ -102,7 +102,7 @@ final class UnfinishedTasks {
         (int)
             suspects.values().stream()
                 .filter(other -> other.deaths == prime.deaths)
-                .filter(other -> 2 * other.longestMillis >= prime.longestMillis)
+                .filter(other -> other.longestMillis >= prime.longestMillis / 2)
                 .count();
     Size size = size(prime, alike);
     return Optional.ofNullable(kind(prime, alike, size)).map(kind -> spot(kind, prime, size));

@@ -6,91 +6,44 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.ObjectReadContext;
-import tools.jackson.core.StreamReadConstraints;
-import tools.jackson.core.json.JsonFactory;
 
 /** Parses a run of whole lines into one event each. Chunks are independent of one another. */
 final class ChunkParser {
-  /** Each operator of a plan takes two levels. */
-  static final int MAX_NESTING = 2000;
-
   private static final String SQL = "org.apache.spark.sql.execution.ui.SparkListener";
   private static final Event IGNORED = new Event.Ignored();
   private static final Event DAMAGED = new Event.Damaged();
-  private static final JsonFactory JSON =
-      JsonFactory.builder()
-          .enable(JsonFactory.Feature.INTERN_PROPERTY_NAMES)
-          .disable(JsonFactory.Feature.CHARSET_DETECTION)
-          .streamReadConstraints(
-              StreamReadConstraints.builder()
-                  .maxNestingDepth(MAX_NESTING)
-                  .maxStringLength(EventReader.MAX_LINE_BYTES)
-                  .build())
-          .build();
-
-  /** The lines of a chunk are nested too deeply to read. */
-  static final class TooDeepException extends RuntimeException {
-    private static final long serialVersionUID = 1;
-  }
 
   private final byte[] bytes;
   private final int end;
-  private final List<Event> events = new ArrayList<>();
   private final Map<String, Task.Executor> executors = new HashMap<>();
 
+  /** The byte before {@code end} is a newline. */
   ChunkParser(byte[] bytes, int end) {
     this.bytes = bytes;
     this.end = end;
   }
 
   List<Event> parse() {
-    for (int from = 0; from < end; ) {
-      from = parseUntilDamage(from);
+    List<Event> events = new ArrayList<>();
+    JsonScanner scanner = new JsonScanner(bytes);
+    for (int start = 0; start < end; ) {
+      scanner.startLine(hasByteOrderMark(start) ? start + 3 : start);
+      events.add(line(scanner));
+      start = scanner.position();
+      while (bytes[start++] != '\n') {
+        // Only a damaged line has a rest.
+      }
     }
     return events;
   }
 
-  /** One parser runs across the lines, since looking for their ends first costs a third more. */
-  private int parseUntilDamage(int lineStart) {
-    int from = hasByteOrderMark(lineStart) ? lineStart + 3 : lineStart;
-    int position = from;
-    JsonParser parser = JSON.createParser(ObjectReadContext.empty(), bytes, from, end - from);
-    try (parser) {
-      Json json = new Json(parser);
-      while (parser.nextToken() != null) {
-        Event event = event(json);
-        if (event instanceof Event.Damaged) {
-          return afterDamage(position);
-        }
-        events.add(event);
-        position = from + (int) parser.currentLocation().getByteOffset();
-      }
-      return end;
-    } catch (JacksonException _) {
-      if (parser.streamReadContext().getNestingDepth() >= MAX_NESTING) {
-        throw new TooDeepException();
-      }
-      return afterDamage(position);
+  private Event line(JsonScanner scanner) {
+    try {
+      Event event = scanner.peek() == '\n' ? IGNORED : event(new Json(scanner));
+      return scanner.peek() == '\n' ? event : DAMAGED;
+    } catch (JsonScanner.DamageException _) {
+      return DAMAGED;
     }
-  }
-
-  /** Records the line that follows the last sound event as damaged, and returns its end. */
-  private int afterDamage(int lastEventEnd) {
-    int position = lastEventEnd;
-    while (position < end && Character.isWhitespace(bytes[position])) {
-      position++;
-    }
-    if (hasByteOrderMark(position)) {
-      return position; // Files that were saved with one, and then joined.
-    }
-    events.add(DAMAGED);
-    while (position < end && bytes[position] != '\n') {
-      position++;
-    }
-    return position + 1;
   }
 
   private boolean hasByteOrderMark(int at) {
@@ -104,7 +57,7 @@ final class ChunkParser {
     if (!json.isObject() || !json.nextField() || !json.name().equals("Event")) {
       return DAMAGED;
     }
-    return switch (json.text()) {
+    return switch (json.recurringText()) {
       case "SparkListenerTaskEnd" -> new TaskParser(json).end(executors);
       case "SparkListenerTaskStart" -> new TaskParser(json).start();
       case "SparkListenerLogStart" -> new SchedulerParser(json).version(true);
@@ -124,9 +77,7 @@ final class ChunkParser {
       case SQL + "SQLExecutionEnd" -> new SqlParser(json).end();
       case "dev.unskew.DecisionEvent" -> DecisionParser.parse(json);
       default -> {
-        while (json.nextField()) {
-          json.skip();
-        }
+        json.skipOtherFields();
         yield IGNORED;
       }
     };

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads a stream's events in order, while other threads parse the chunks ahead. */
 public final class EventReader implements AutoCloseable {
   /** A line holds a whole plan, twice over. */
-  static final int MAX_LINE_BYTES = 256 << 20;
+  private static final int MAX_LINE_BYTES = 256 << 20;
 
   private static final int CHUNK_BYTES = 1 << 20;
 
@@ -100,6 +100,9 @@ public final class EventReader implements AutoCloseable {
     }
     unfinishedLine = Arrays.copyOfRange(bytes, end, length);
     endsInsideLine = end > 0 && bytes[end - 1] != '\n';
+    if (endsInsideLine) {
+      bytes[end++] = '\n'; // The stream ended before the buffer did, so there is room.
+    }
     bytesAhead += bytes.length;
     ahead.add(
         new Chunk(ByteBuffer.wrap(bytes), PARSERS.submit(new ChunkParser(bytes, end)::parse)));
@@ -137,9 +140,9 @@ public final class EventReader implements AutoCloseable {
       throw new IllegalStateException("Interrupted while reading " + name, e);
     } catch (ExecutionException e) {
       throw switch (e.getCause()) {
-        case ChunkParser.TooDeepException _ ->
+        case JsonScanner.TooDeepException _ ->
             new BadInputException(
-                name + ": has JSON nested over " + ChunkParser.MAX_NESTING + " levels deep", e);
+                name + ": has JSON nested over " + JsonScanner.MAX_NESTING + " levels deep", e);
         case Error error -> throw error;
         case null, default -> new IllegalStateException(name + ": " + e.getCause(), e);
       };

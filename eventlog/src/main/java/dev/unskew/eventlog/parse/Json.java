@@ -6,44 +6,42 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
 
 /**
  * A cursor that rests on one JSON value at a time. Every Spark version and vendor writes slightly
- * different events, so a value of an unexpected type reads as absent.
+ * different events, so a value of an unexpected type reads as absent. Each value is read once.
  */
 final class Json {
-  private final JsonParser parser;
+  private final JsonScanner scanner;
   private String name = "";
+  private boolean justOpened;
 
-  Json(JsonParser parser) {
-    this.parser = parser;
+  Json(JsonScanner scanner) {
+    this.scanner = scanner;
   }
 
   /** Whether the value is an object, whose fields come next. Any other value is skipped. */
   boolean isObject() {
-    return opens(JsonToken.START_OBJECT);
+    return opens('{');
   }
 
   /** Whether the value is an array, whose elements come next. Any other value is skipped. */
   boolean isArray() {
-    return opens(JsonToken.START_ARRAY);
+    return opens('[');
   }
 
   /** Moves to the value of the object's next field, if there is one. */
   boolean nextField() {
-    String next = parser.nextName();
-    if (next == null) {
+    if (!hasMore('}')) {
       return false;
     }
-    name = next;
-    parser.nextToken();
+    name = scanner.name();
+    scanner.expect(':');
     return true;
   }
 
   boolean nextElement() {
-    return parser.nextToken() != JsonToken.END_ARRAY;
+    return hasMore(']');
   }
 
   String name() {
@@ -51,19 +49,30 @@ final class Json {
   }
 
   void skip() {
-    parser.skipChildren();
+    scanner.skipValue();
   }
 
+  /** Leaves the current object, whose other fields are of no interest. */
+  void skipOtherFields() {
+    scanner.skipToClose();
+  }
+
+  /** A whole number that is not negative. */
   long number() {
-    if (parser.currentToken() == JsonToken.VALUE_NUMBER_INT) {
-      return parser.getLongValue();
-    }
+    long value = scanner.peek() == '"' ? 0 : Math.max(0, scanner.digitsAhead(0));
     skip();
-    return 0;
+    return value;
   }
 
   int smallNumber() {
-    return Math.clamp(number(), Integer.MIN_VALUE, Integer.MAX_VALUE);
+    return (int) Math.min(number(), Integer.MAX_VALUE);
+  }
+
+  /** The number in a string of digits, which is how SQL metrics are logged; otherwise -1. */
+  long quotedNumber() {
+    long value = scanner.peek() == '"' ? scanner.digitsAhead(1) : -1;
+    skip();
+    return value;
   }
 
   String text() {
@@ -71,34 +80,24 @@ final class Json {
     return text == null ? "" : text;
   }
 
+  /** A string, or a number or boolean as it is written. */
   @Nullable String textOrNull() {
-    skip();
-    return parser.getValueAsString();
+    byte first = scanner.peek();
+    if (first == '{' || first == '[' || first == 'n') {
+      skip();
+      return null;
+    }
+    return first == '"' ? scanner.text() : scanner.scalar();
   }
 
-  /** Whether the value is this text, without making a string of it. */
-  boolean textIs(String text) {
-    skip();
-    return parser.currentToken() == JsonToken.VALUE_STRING
-        && parser.getStringLength() == text.length()
-        && parser.getString().equals(text);
+  /** As {@link #text}, for one that recurs: it is kept in memory only once. */
+  String recurringText() {
+    return scanner.peek() == '"' ? scanner.name() : text();
   }
 
-  /** The number in a string of digits, which is how SQL metrics are logged; otherwise -1. */
-  long quotedNumber() {
-    skip();
-    if (parser.currentToken() != JsonToken.VALUE_STRING || parser.getStringLength() > 18) {
-      return -1;
-    }
-    char[] characters = parser.getStringCharacters();
-    long value = 0;
-    for (int i = parser.getStringOffset(), end = i + parser.getStringLength(); i < end; i++) {
-      if (characters[i] < '0' || characters[i] > '9') {
-        return -1;
-      }
-      value = value * 10 + (characters[i] - '0');
-    }
-    return value;
+  /** Whether the value, as it is written, starts with {@code prefix}. It stays unread. */
+  boolean startsWith(byte[] prefix) {
+    return scanner.peek() == prefix[0] && scanner.startsWith(prefix);
   }
 
   <T> List<T> list(Function<Json, T> element) {
@@ -130,11 +129,23 @@ final class Json {
     return texts;
   }
 
-  private boolean opens(JsonToken token) {
-    if (parser.currentToken() == token) {
-      return true;
+  private boolean opens(char bracket) {
+    justOpened = scanner.open(bracket);
+    if (!justOpened) {
+      skip();
     }
-    skip();
-    return false;
+    return justOpened;
+  }
+
+  private boolean hasMore(char closingBracket) {
+    boolean first = justOpened;
+    justOpened = false;
+    if (scanner.close(closingBracket)) {
+      return false;
+    }
+    if (!first) {
+      scanner.expect(',');
+    }
+    return true;
   }
 }

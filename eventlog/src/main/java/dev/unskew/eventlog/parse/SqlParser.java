@@ -105,13 +105,13 @@ final class SqlParser {
     long accumulatorId = Event.NO_ID;
     for (boolean open = json.isObject(); open && json.nextField(); ) {
       switch (json.name()) {
-        case "name" -> name = json.text();
+        case "name" -> name = json.recurringText();
         case "accumulatorId" -> accumulatorId = json.number();
         default -> json.skip();
       }
     }
-    // Spark 2 appends " total (min, med, max)". The same few names recur in every plan.
+    // Spark 2 appends " total (min, med, max)".
     int suffix = name.indexOf(" total (");
-    metrics.put((suffix < 0 ? name : name.substring(0, suffix)).intern(), accumulatorId);
+    metrics.put(suffix < 0 ? name : name.substring(0, suffix), accumulatorId);
   }
 }

@@ -1,5 +1,7 @@
 package dev.unskew.eventlog.parse;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.unskew.eventlog.model.Attempt;
 import dev.unskew.eventlog.model.Event;
 import dev.unskew.eventlog.model.Failure;
@@ -15,6 +17,11 @@ final class TaskParser {
   private static final int MAX_PARTITION = 1 << 26;
 
   private static final int MAX_MESSAGE_LENGTH = 2000;
+
+  private static final byte[] OUTPUT_ROWS = "\"number of output rows\"".getBytes(UTF_8);
+
+  /** Half of a task's accumulables only repeat its Task Metrics. */
+  private static final byte[] INTERNAL = "\"internal.".getBytes(UTF_8);
 
   private final Json json;
   private int stage;
@@ -118,8 +125,8 @@ final class TaskParser {
         case "Partition ID" -> partition = json.smallNumber();
         case "Launch Time" -> launchTime = json.number();
         case "Finish Time" -> finishTime = json.number();
-        case "Executor ID" -> executor = json.text();
-        case "Host" -> host = json.text();
+        case "Executor ID" -> executor = json.recurringText();
+        case "Host" -> host = json.recurringText();
         case "Accumulables" -> {
           for (boolean list = json.isArray(); list && json.nextElement(); ) {
             accumulable();
@@ -137,8 +144,19 @@ final class TaskParser {
     for (boolean open = json.isObject(); open && json.nextField(); ) {
       switch (json.name()) {
         case "ID" -> id = json.number();
-        case "Name" -> countsRows = json.textIs("number of output rows");
-        case "Update" -> update = json.quotedNumber();
+        case "Name" -> {
+          if (json.startsWith(INTERNAL)) {
+            json.skipOtherFields();
+            return;
+          }
+          countsRows = json.startsWith(OUTPUT_ROWS);
+          json.skip();
+        }
+        case "Update" -> {
+          update = json.quotedNumber();
+          json.skipOtherFields();
+          open = false;
+        }
         default -> json.skip();
       }
     }

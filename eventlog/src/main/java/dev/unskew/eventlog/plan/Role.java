@@ -14,12 +14,15 @@ public enum Role {
       "QueryStage",
       "AdaptiveSparkPlan",
       "ReusedExchange",
-      "ColumnarToRow"),
+      "ColumnarToRow",
+      "KeySample",
+      "SkewKept"),
   /** Below it, a plan runs in jobs of its own. */
   BROADCAST("BroadcastExchange", "Subquery"),
   SHUFFLE_READ("AQEShuffleRead", "CustomShuffleReader"),
   SHUFFLE("Exchange"),
-  HOT_LANE("HotLane"),
+  /** Part of the plan that Unskew made for hot partitions. */
+  LANE("HotLane", "LaneRead"),
   SHUFFLE_JOIN("SortMergeJoin", "SortMergeOuterJoin", "ShuffledHashJoin", "SymmetricHashJoin"),
   BROADCAST_JOIN("BroadcastHashJoin"),
   NESTED_LOOP_JOIN("NestedLoopJoin", "CartesianProduct"),

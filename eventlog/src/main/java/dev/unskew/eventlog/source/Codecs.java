@@ -11,6 +11,7 @@ import java.util.zip.GZIPInputStream;
 import net.jpountz.lz4.LZ4BlockInputStream;
 import net.jpountz.lz4.LZ4Factory;
 import org.jspecify.annotations.Nullable;
+import org.xerial.snappy.SnappyError;
 import org.xerial.snappy.SnappyInputStream;
 
 /** Unpacks Spark's codecs and gzip. People rename files, so the first bytes choose the codec. */
@@ -56,7 +57,16 @@ final class Codecs {
           .build(in);
     }
     if (head.startsWith("\202SNAPPY\0")) {
-      return new SnappyInputStream(in);
+      return new SnappyInputStream(in) {
+        @Override
+        public int read(byte[] buffer, int offset, int length) throws IOException {
+          try {
+            return super.read(buffer, offset, length);
+          } catch (SnappyError corruptBlock) {
+            throw new IOException(corruptBlock.getMessage(), corruptBlock);
+          }
+        }
+      };
     }
     return head.startsWith("ZV\0") || head.startsWith("ZV\1") ? new LZFInputStream(in) : null;
   }

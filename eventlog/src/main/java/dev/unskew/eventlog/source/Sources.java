@@ -10,11 +10,14 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +27,10 @@ public final class Sources implements AutoCloseable {
   private static final int MAX_FOLDER_DEPTH = 8;
   private static final long MAX_DOWNLOAD_BYTES = 64L << 30;
 
+  private static final String IN_ARCHIVE = "!/";
+
   private final @Nullable String appId;
+  private final Map<String, Path> files = new HashMap<>();
   private final List<Closeable> open = new ArrayList<>();
 
   /** With an {@code appId}, a History Server's front page stands for that application. */
@@ -58,6 +64,15 @@ public final class Sources implements AutoCloseable {
     return sources;
   }
 
+  /** The local files, or archives, that hold {@code source}. */
+  public List<Path> filesOf(LogSource source) {
+    return source.parts().stream()
+        .map(
+            part -> files.getOrDefault(part.path(), files.get(part.path().split(IN_ARCHIVE, 2)[0])))
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
   /** How messages refer to an argument. */
   public static String nameOf(String argument) {
     if (argument.equals("-")) {
@@ -68,18 +83,21 @@ public final class Sources implements AutoCloseable {
 
   /** The file that an argument names, also when it is copied from {@code spark.eventLog.dir}. */
   public static Path pathOf(String argument) {
-    return Path.of(argument.startsWith("file:/") ? argument.substring(5) : argument);
+    try {
+      return Path.of(argument.startsWith("file:/") ? argument.substring(5) : argument);
+    } catch (InvalidPathException e) {
+      throw new BadInputException(
+          nameOf(argument)
+              + ": is no valid path here ("
+              + e.getReason()
+              + "); is LANG a UTF-8 locale?",
+          e);
+    }
   }
 
   private void addPath(Path path, List<Part> named, List<Part> found) throws IOException {
     if (Files.isDirectory(path)) {
-      try (Stream<Path> tree = Files.walk(path, MAX_FOLDER_DEPTH, FileVisitOption.FOLLOW_LINKS)) {
-        for (Path file : tree.filter(Files::isRegularFile).sorted().toList()) {
-          if (!isHidden(path.relativize(file).toString())) {
-            addFile(file, found, found);
-          }
-        }
-      }
+      addFolder(path, 1, found);
     } else if (Files.isRegularFile(path)) {
       addFile(path, named, found);
     } else if (Files.exists(path)) {
@@ -90,11 +108,37 @@ public final class Sources implements AutoCloseable {
     }
   }
 
+  /** Others' logs in a shared folder may be unreadable, which must not stop the rest. */
+  private void addFolder(Path folder, int depth, List<Part> found) throws IOException {
+    try (Stream<Path> listing = Files.list(folder)) {
+      for (Path entry :
+          listing.filter(path -> !isHidden(String.valueOf(path.getFileName()))).sorted().toList()) {
+        try {
+          if (Files.isRegularFile(entry)) {
+            addFile(entry, found, found);
+          } else if (Files.isDirectory(entry)
+              && !Files.isSymbolicLink(entry)
+              && depth < MAX_FOLDER_DEPTH) {
+            addFolder(entry, depth + 1, found);
+          }
+        } catch (IOException e) {
+          found.add(
+              Part.at(
+                  entry.toString(),
+                  () -> {
+                    throw e;
+                  }));
+        }
+      }
+    }
+  }
+
   private void addFile(Path file, List<Part> plain, List<Part> archived) throws IOException {
-    Part part = Part.at(file.toString(), () -> new FileInputStream(file.toFile()));
+    Part part = Part.at(file.toString(), () -> Files.newInputStream(file));
+    files.put(part.path(), file);
     try (BufferedInputStream in = new BufferedInputStream(part.opener().open())) {
       if (isZip(in)) {
-        addArchive(file.toString(), new ZipFile(file.toFile()), archived);
+        addArchive(part.path(), new ZipFile(file.toFile()), archived);
       } else {
         plain.add(part);
       }
@@ -129,8 +173,7 @@ public final class Sources implements AutoCloseable {
     open.add(zip);
     zip.stream()
         .filter(entry -> !entry.isDirectory() && !isHidden(entry.getName()))
-        .map(entry ->
-            Part.at(name + Part.IN_ARCHIVE + entry.getName(), () -> zip.getInputStream(entry)))
+        .map(entry -> Part.at(name + IN_ARCHIVE + entry.getName(), () -> zip.getInputStream(entry)))
         .sorted(comparing(Part::path))
         .forEach(parts::add);
   }

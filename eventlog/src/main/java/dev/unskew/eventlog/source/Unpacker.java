@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
 /** Opens the parts of one log as text, and refuses a log that unpacks beyond reason. */
 public final class Unpacker {
   private static final int HEAD_BYTES = 4096;
-  private static final Pattern EVENT = Pattern.compile("\\{ ?\"Event\" ?: ?\"");
+  private static final Pattern EVENT =
+      Pattern.compile("\\{ ?\"Event\" ?: ?\"(SparkListener|DBC|org\\.apache\\.spark)");
 
   /** Real logs unpack to some 10 to 100 times their size. */
   private static final int MAX_RATIO = 500;

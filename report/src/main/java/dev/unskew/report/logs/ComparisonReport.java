@@ -85,12 +85,14 @@ public record ComparisonReport(Comparison comparison) implements Report {
     }
     Map<Verdict, Integer> counts = new EnumMap<>(Verdict.class);
     comparison.queries().forEach(pair -> counts.merge(pair.verdict(), 1, Integer::sum));
+    int alone = comparison.onlyBefore().size() + comparison.onlyAfter().size();
+    String unmatched = alone == 0 ? "" : " Only one run has the other " + alone + ".";
     String tally =
         counts.entrySet().stream()
             .map(entry -> entry.getValue() + " " + inWords(entry.getKey()))
             .collect(Collectors.joining(", "));
     return new Block.Paragraph(
-        count(comparison.queries().size(), "query") + " in both runs: " + tally + ".",
+        count(comparison.queries().size(), "query") + " in both runs: " + tally + "." + unmatched,
         tone(comparison.queries().getFirst().verdict()));
   }
 

@@ -20,6 +20,9 @@ import java.util.List;
 /** The report of {@code unskew diagnose}. */
 public final class DiagnosisReport implements Report {
   private static final int FULL_FINDINGS = 10;
+  private static final int FOLDED_FINDINGS = 90;
+  private static final int OVERVIEW_BARS = 15;
+  private static final int LABEL_LENGTH = 56;
   private static final int FULL_APPLICATIONS = 3;
   private static final int FULL_FINDINGS_OF_SEVERAL = 2;
   private static final int DECISIONS_SHOWN = 10;
@@ -113,15 +116,22 @@ public final class DiagnosisReport implements Report {
     }
     List<Finding> findings = application.findings();
     List<Finding> shown = findings.subList(0, Math.min(findings.size(), inFull));
-    for (Finding finding : shown) {
-      blocks.add(FindingCard.of(finding));
+    if (findings.size() > 2) {
+      blocks.add(overview(findings));
     }
-    if (findings.size() > shown.size()) {
-      blocks.add(new Block.Heading("Smaller findings (in full with --format json)"));
+    shown.stream().map(FindingCard::of).forEach(blocks::add);
+    if (findings.size() > inFull) {
+      String rest = count(findings.size() - inFull, "smaller finding");
+      List<Block> cards =
+          findings.stream()
+              .skip(inFull)
+              .limit(FOLDED_FINDINGS)
+              .<Block>map(FindingCard::of)
+              .toList();
       blocks.add(
-          new Block.Table(
-              List.of("Stage", "Kind", "Cost", "Where", "Query"),
-              findings.stream().skip(shown.size()).map(DiagnosisReport::findingRow).toList()));
+          new Block.Paragraph(
+              "And " + rest + ". The page and the JSON report have them in full.", Tone.MUTED));
+      blocks.add(new Block.Details("The next " + cards.size(), false, cards));
     }
     addDecisions(application, shown, blocks);
   }
@@ -140,7 +150,7 @@ public final class DiagnosisReport implements Report {
     }
     if (skews > 0) {
       return new Block.Paragraph(
-          "Skew in %s cost about %s of the %s that %s ran."
+          "Skew in %s cost about %s of %s in %s."
               .formatted(
                   count(skews, "stage"),
                   Units.millis(application.skewMillis()),
@@ -161,13 +171,26 @@ public final class DiagnosisReport implements Report {
         "No skew held up " + subject + "." + others, others.isEmpty() ? Tone.GOOD : Tone.WARNING);
   }
 
-  private static List<String> findingRow(Finding finding) {
-    return List.of(
-        String.valueOf(finding.stage()),
-        finding.kind().toString(),
-        Units.millis(finding.costMillis()),
-        Phrases.place(finding),
-        Phrases.query(finding.query(), NAME_LENGTH));
+  private static Block overview(List<Finding> findings) {
+    double scale =
+        Math.max(
+            1,
+            findings.stream()
+                .mapToDouble(finding -> (double) finding.costMillis())
+                .max()
+                .orElse(0));
+    List<Block.Bar> bars = new ArrayList<>();
+    for (Finding finding : findings.subList(0, Math.min(findings.size(), OVERVIEW_BARS))) {
+      String label =
+          "Stage %d, %s, %s".formatted(finding.stage(), finding.kind(), Phrases.place(finding));
+      bars.add(
+          new Block.Bar(
+              Secrets.clip(label, LABEL_LENGTH),
+              finding.costMillis() / scale,
+              Units.millis(finding.costMillis()),
+              FindingCard.tone(finding)));
+    }
+    return new Block.Bars(bars);
   }
 
   /** A stage that Unskew fixed leaves no finding, but its decision is still news. */
@@ -189,7 +212,7 @@ public final class DiagnosisReport implements Report {
                 .sorted(comparingLong(Decision::predictedSavingMillis).reversed())
                 .limit(DECISIONS_SHOWN)
                 .map(decision ->
-                    new Block.Fact("query " + decision.executionId(), Phrases.decision(decision)))
+                    new Block.Fact("query " + decision.executionId(), decision.summary()))
                 .toList()));
   }
 

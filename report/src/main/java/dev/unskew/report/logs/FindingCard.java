@@ -2,7 +2,6 @@ package dev.unskew.report.logs;
 
 import static dev.unskew.eventlog.diagnosis.Words.count;
 
-import dev.unskew.core.Decision;
 import dev.unskew.core.Units;
 import dev.unskew.eventlog.diagnosis.Finding;
 import dev.unskew.eventlog.diagnosis.Finding.Death;
@@ -43,9 +42,9 @@ final class FindingCard {
       blocks.add(summary());
     }
     whyAqeDidNotHelp();
-    for (Decision decision : finding.decisions()) {
+    if (!finding.decisions().isEmpty()) {
       blocks.add(new Block.Heading("What Unskew did"));
-      blocks.add(new Block.Paragraph(Phrases.decision(decision)));
+      finding.decisions().forEach(decision -> blocks.add(new Block.Paragraph(decision.summary())));
     }
     if (finding.keysCommand() != null) {
       blocks.add(new Block.Heading("To name the hot keys"));
@@ -58,8 +57,11 @@ final class FindingCard {
                 .map(advice -> new Block.Step(advice.text(), advice.code()))
                 .toList()));
     details();
-    Tone tone = finding.kind().isSkew() ? Tone.BAD : Tone.WARNING;
-    return new Block.Section(finding.kind().toString(), tone, finding.headline(), blocks);
+    return new Block.Section(finding.kind().toString(), tone(finding), finding.headline(), blocks);
+  }
+
+  static Tone tone(Finding finding) {
+    return finding.kind().isSkew() ? Tone.BAD : Tone.WARNING;
   }
 
   private List<Fact> facts() {
@@ -73,21 +75,20 @@ final class FindingCard {
     if (finding.operator() != null) {
       facts.add(new Fact("Where", Phrases.place(finding)));
     }
-    Double share = evidence.hotTask().share();
-    boolean showsShare =
-        share != null && (finding.kind() == Kind.KEY_SKEW || finding.kind() == Kind.INPUT_SKEW);
-    facts.add(
-        new Fact(
-            "Cause",
-            finding.cause()
-                + (share != null && showsShare
-                    ? " It had " + Units.percent(share) + " of the stage's data."
-                    : "")));
+    facts.add(new Fact("Cause", finding.cause() + share()));
     Death death = finding.death();
     if (death != null) {
       facts.add(new Fact("Died", describe(death)));
     }
     return facts;
+  }
+
+  private String share() {
+    Double share = evidence.hotTask().share();
+    boolean lopsided = finding.kind() == Kind.KEY_SKEW || finding.kind() == Kind.INPUT_SKEW;
+    return share != null && lopsided
+        ? " It had " + Units.percent(share) + " of the stage's data."
+        : "";
   }
 
   private String cost() {
@@ -99,8 +100,11 @@ final class FindingCard {
       return "at least " + cost + ", as far as the log goes";
     }
     String remedy = finding.kind().isSkew() ? "a balanced stage" : "tasks of typical speed";
+    long excess = evidence.hotTask().millis() - evidence.timeMillis().median();
+    boolean hiddenByFewSlots = finding.kind().isSkew() && excess > 2 * finding.costMillis();
     return "about %s, which %s would have saved on %s"
-        .formatted(cost, remedy, count(evidence.slots(), "slot"));
+            .formatted(cost, remedy, count(evidence.slots(), "slot"))
+        + (hiddenByFewSlots ? "; with more slots, up to " + Units.millis(excess) : "");
   }
 
   private String describe(Death death) {
@@ -165,7 +169,7 @@ final class FindingCard {
 
   private void details() {
     if (!finding.plan().isEmpty()) {
-      List<Block.Branch> branches = finding.plan().stream().map(FindingCard::branch).toList();
+      List<Block.Branch> branches = finding.plan().stream().map(this::branch).toList();
       blocks.add(new Block.Details("Plan", true, List.of(new Block.Tree(branches))));
     }
     String text = finding.query().description();
@@ -174,8 +178,10 @@ final class FindingCard {
     }
   }
 
-  private static Block.Branch branch(Finding.PlanLine line) {
-    Tone tone = line.hot() ? Tone.BAD : line.inStage() ? Tone.PLAIN : Tone.MUTED;
+  private Block.Branch branch(Finding.PlanLine line) {
+    // No operator is to blame for a straggler.
+    boolean hot = line.hot() && finding.kind().isSkew();
+    Tone tone = hot ? Tone.BAD : line.inStage() ? Tone.PLAIN : Tone.MUTED;
     return new Block.Branch(line.depth(), line.name(), line.details(), tone);
   }
 }
