@@ -62,6 +62,24 @@
     </testResources>
     <plugins>
       <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <!-- The command line's slow tests start each Spark line in a JVM of its own. -->
+          <execution>
+            <id>spark-class-path</id>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>compile</includeScope>
+              <excludeGroupIds>dev.unskew</excludeGroupIds>
+              <outputFile>${project.build.directory}/spark.classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <!-- Otherwise the last build's shaded jar, with its old classes, is shaded again. -->
