@@ -251,11 +251,12 @@
       </build>
     </profile>
 
-    <!-- Runs the tests tagged "slow" instead of the others. -->
+    <!-- Runs the integration modules and the tests tagged "slow", instead of the others. -->
     <profile>
       <id>slow</id>
       <modules>
         <module>dist</module>
+        <module>integration</module>
       </modules>
       <properties>
         <test.excludedTags/>

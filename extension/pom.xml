@@ -142,4 +142,25 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The integration modules borrow the harness, and run the differential tests on other Sparks. -->
+    <profile>
+      <id>slow</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>test-jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
