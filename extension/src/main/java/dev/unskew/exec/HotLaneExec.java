@@ -18,6 +18,7 @@ import org.apache.spark.sql.execution.metric.SQLMetrics;
 public final class HotLaneExec extends RegroupExec {
   private static final long serialVersionUID = 1;
 
+  private final transient SparkPlan replaced;
   private final transient Announcement announcement;
   private final transient SQLMetric hotPartitions =
       SQLMetrics.createMetric(sparkContext(), "hot partitions");
@@ -26,8 +27,13 @@ public final class HotLaneExec extends RegroupExec {
       SQLMetrics.createTimingMetric(sparkContext(), "predicted saving", -1);
 
   public HotLaneExec(
-      Shape shape, List<SparkPlan> children, List<List<Piece>> tasks, Announcement announcement) {
+      SparkPlan replaced,
+      Shape shape,
+      List<SparkPlan> children,
+      List<List<Piece>> tasks,
+      Announcement announcement) {
     super(shape, children, tasks);
+    this.replaced = replaced;
     this.announcement = announcement;
   }
 
@@ -38,12 +44,17 @@ public final class HotLaneExec extends RegroupExec {
 
   @Override
   protected LaneNode copyWith(List<SparkPlan> children) {
-    return new HotLaneExec(shape(), children, tasks, announcement);
+    return new HotLaneExec(replaced, shape(), children, tasks, announcement);
   }
 
   @Override
   public scala.collection.immutable.Map<String, SQLMetric> metrics() {
     return Scala.map(Map.of("hotPartitions", hotPartitions, "slices", slices, "saving", saving));
+  }
+
+  @Override
+  public SparkPlan doCanonicalize() {
+    return replaced.canonicalized();
   }
 
   @Override

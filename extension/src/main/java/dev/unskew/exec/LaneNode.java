@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What Spark asks of every operator, written once for Unskew's.
  *
- * <p>They are equal only to themselves. That is safe, because Spark has settled which stages it
- * reuses before any of them is added.
+ * <p>They are equal only to themselves. Spark reuses a stage whose canonical form it has seen, so
+ * those that take an operator's place in Spark's plan take its canonical form too.
  */
 public abstract class LaneNode extends SparkPlan {
   private static final long serialVersionUID = 1;

@@ -27,6 +27,11 @@ public final class SkewKeptExec extends LaneNode {
   }
 
   @Override
+  public SparkPlan doCanonicalize() {
+    return child().canonicalized();
+  }
+
+  @Override
   public RDD<InternalRow> doExecute() {
     announcement.publish();
     return child().execute();

@@ -126,14 +126,21 @@ final class AggregateRule {
 
   private Lane merge(Aggregation step, Lane buffers, Demand demand) {
     context.use(Rule.AGGREGATE);
-    return run(step, shuffled(step.keys(), buffers, demand, context), false, demand.reruns());
+    return run(step, shuffled(step, buffers, demand, builder), false, demand.reruns());
   }
 
-  /** Grouped by just the shuffle's keys, a home has no more groups than a cold partition has. */
-  static Lane shuffled(List<Attribute> keys, Lane buffers, Demand demand, Context context) {
-    return keys.size() <= context.keyCount
-        ? Moves.gather(buffers)
-        : Moves.hash(buffers, keys, demand.tasks());
+  /**
+   * Brings each group's buffers together. Grouped by just the shuffle's keys, and by columns of a
+   * side that was light enough to repeat, a home has no more groups than a cold partition has rows.
+   */
+  static Lane shuffled(Aggregation step, Lane buffers, Demand demand, LaneBuilder builder) {
+    if (step.keys().size() <= builder.context.keyCount
+        || step.keys().stream()
+            .allMatch(key -> builder.isLight(key) || builder.context.isKey(key))) {
+      return Moves.gather(buffers);
+    }
+    boolean makesFiles = builder.context.writesFiles && !step.isPartial();
+    return Moves.hash(buffers, step.keys(), makesFiles ? fewer(demand) : demand.tasks());
   }
 
   /** Runs one step in each task. */

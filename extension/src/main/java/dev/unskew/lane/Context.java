@@ -9,6 +9,7 @@ import dev.unskew.load.Loads;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 
 /** What all the lanes of one region share. */
 public final class Context {
@@ -16,6 +17,7 @@ public final class Context {
   final Requests requests;
   final Loads loads;
   final Balance balance;
+  final boolean writesFiles;
   final Repeatability repeatability = new Repeatability();
 
   /** How many columns the region's shuffles are partitioned by. */
@@ -31,14 +33,22 @@ public final class Context {
       Requests requests,
       Loads loads,
       Balance balance,
-      int keyCount,
+      boolean writesFiles,
       double hashableBytes) {
     this.settings = settings;
     this.requests = requests;
     this.loads = loads;
     this.balance = balance;
-    this.keyCount = keyCount;
+    this.writesFiles = writesFiles;
+    this.keyCount = loads.inputs().get(0).keyColumns().size();
     this.hashableBytes = hashableBytes;
+  }
+
+  /** Whether a shuffle is partitioned by this column. */
+  boolean isKey(Attribute column) {
+    return loads.inputs().stream()
+        .flatMap(input -> input.keyColumns().stream())
+        .anyMatch(column::semanticEquals);
   }
 
   void use(Rule rule) {

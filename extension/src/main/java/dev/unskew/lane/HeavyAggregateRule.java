@@ -106,7 +106,7 @@ final class HeavyAggregateRule {
     branches.add(padded(plainBuffers(input, plain, buffers), plain));
     Lane all = Moves.concat(branches, concat(keys, last.buffers()));
     return AggregateRule.run(
-        last, AggregateRule.shuffled(keys, all, demand, builder.context), false, demand.reruns());
+        last, AggregateRule.shuffled(last, all, demand, builder), false, demand.reruns());
   }
 
   /** This branch also keeps the groups alive whose other buffers are all empty. */

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.ExprId;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
@@ -51,6 +52,7 @@ public final class LaneBuilder {
   private final AggregateRule aggregates;
   private final int[] slices;
   private final Set<String> repeatedColumns = new HashSet<>();
+  private final Set<ExprId> lightColumns = new HashSet<>();
 
   public LaneBuilder(Context context, List<Span> homes, boolean isCold) {
     this.context = context;
@@ -245,5 +247,13 @@ public final class LaneBuilder {
   /** Notes that a join gives each of these rows to several tasks. */
   void repeats(Lane side) {
     side.output().forEach(column -> repeatedColumns.add(column.name()));
+    if (side.isWhole()) {
+      side.output().forEach(column -> lightColumns.add(column.exprId()));
+    }
+  }
+
+  /** Whether a column comes from a side that was repeated whole. */
+  boolean isLight(Attribute column) {
+    return lightColumns.contains(column.exprId());
   }
 }

@@ -26,6 +26,7 @@ public final class Balance {
   private static final double STAGE_COST = 15 * MILLISECOND;
   private static final double WELL_ABOVE_FAIR = 1.25;
   private static final double WELL_ABOVE_MEDIAN = 2;
+  private static final int TASKS_PER_SLOT = 4;
   private static final int FORCED_SLICES = 3;
 
   /** One of Spark's own tasks, which does {@code fraction} of these partitions' work. */
@@ -129,9 +130,13 @@ public final class Balance {
   }
 
   /**
-   * How many tasks a hot partition should become. Small ones fill the gaps that the cold tasks
-   * leave, and spread the lane's own stages over the slots; but each task of a write makes a file.
+   * A few tasks for each slot make up for wrong estimates, but each task of a write makes a file.
    */
+  private double taskWork(boolean writesFiles) {
+    return Math.max(SMALLEST_TASK, fairShare / (writesFiles ? 1 : TASKS_PER_SLOT));
+  }
+
+  /** How many tasks a hot partition should become. Together they need be no more than the slots. */
   public int tasksFor(int partition, boolean writesFiles) {
     if (forced) {
       return FORCED_SLICES;
@@ -139,16 +144,14 @@ public final class Balance {
     // Pairs are counted from lower bounds, and a condition may cost far more than it seems to.
     double work = load.work[partition] * (explodes(partition) ? 2 : 1);
     double size =
-        Math.max(
-            Math.max(SMALLEST_TASK, medianWork / 2),
-            Math.max(hotWork / cluster.slots(), fairShare / (writesFiles ? 1 : 8)));
+        Math.max(taskWork(writesFiles), Math.max(medianWork / 2, hotWork / cluster.slots()));
     double toFit = 2 * inputBytes[partition] / cluster.taskMemoryBytes();
     return (int) Math.ceil(Math.max(2, Math.max(work / size - 0.01, toFit)));
   }
 
   /** The cold partitions in tasks of even work, none with more bytes than Spark would allow. */
   public List<Span> coldTasks(double mostBytes, boolean writesFiles) {
-    double size = Math.max(SMALLEST_TASK, fairShare / (writesFiles ? 1 : 2));
+    double size = taskWork(writesFiles);
     List<Span> tasks = new ArrayList<>();
     for (int start = hot.nextClearBit(0); start < inputBytes.length; ) {
       int end = start + 1;

@@ -45,6 +45,10 @@ public final class Loads {
     inputs.forEach(input -> this.inputs.put(input.read(), input));
   }
 
+  public List<ShuffleInput> inputs() {
+    return List.copyOf(inputs.values());
+  }
+
   public ShuffleInput input(SparkPlan read) {
     return Objects.requireNonNull(inputs.get(read));
   }

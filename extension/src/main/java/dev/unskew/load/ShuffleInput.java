@@ -173,7 +173,7 @@ public final class ShuffleInput {
   }
 
   private List<Expression> keys() {
-    return exchange().outputPartitioning() instanceof Expression partitioning
+    return stage.outputPartitioning() instanceof Expression partitioning
         ? list(partitioning.children())
         : List.of();
   }

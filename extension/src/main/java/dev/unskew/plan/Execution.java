@@ -7,6 +7,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.plans.logical.Command;
+import org.apache.spark.sql.catalyst.plans.logical.V2WriteCommand;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
@@ -41,6 +43,14 @@ record Execution(SparkSession session) {
         && !COLUMNAR_ENGINES
             .matcher(conf.get("spark.plugins", "") + conf.get("spark.sql.extensions", ""))
             .find();
+  }
+
+  /** Whether the query is a command that stores its rows. The noop sink stores none. */
+  boolean writesToTable() {
+    QueryExecution query = SQLExecution.getQueryExecution(id());
+    return query != null
+        && query.analyzed() instanceof Command command
+        && !(command instanceof V2WriteCommand write && write.table().name().equals("noop-table"));
   }
 
   /**

@@ -38,7 +38,6 @@ import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.execution.SortExec;
 import org.apache.spark.sql.execution.SparkPlan;
-import org.apache.spark.sql.execution.aggregate.BaseAggregateExec;
 import org.apache.spark.sql.execution.joins.ShuffledJoin;
 import org.apache.spark.sql.internal.SQLConf;
 import org.jspecify.annotations.Nullable;
@@ -84,7 +83,7 @@ final class Lanes {
             requests,
             skew.loads(),
             balance,
-            skew.inputs().get(0).keyColumns().size(),
+            needs.writesFiles(),
             skew.cluster().taskMemoryBytes() / MEMORY_PER_HASHED_BYTE / Math.max(1, joins));
     slices = new int[skew.bytes().length];
     Arrays.fill(slices, 1);
@@ -155,9 +154,7 @@ final class Lanes {
 
   private void addHot(List<Integer> partitions, boolean forced) {
     List<Span> homes = partitions.stream().map(Span::of).toList();
-    boolean writesSlices =
-        needs.writesFiles()
-            && Region.operators(skew.root()).noneMatch(BaseAggregateExec.class::isInstance);
+    boolean writesSlices = needs.writesFiles() && !partitions.stream().allMatch(this::shrinks);
     List<Integer> tasks = partitions.stream().map(p -> balance.tasksFor(p, writesSlices)).toList();
     LaneBuilder builder = new LaneBuilder(context, homes, false);
     Lane lane = builder.buildRegion(skew.root(), tasks, keepsOrder(), needs.rowId());
@@ -224,10 +221,10 @@ final class Lanes {
     if (wholeKeys == null) {
       List<List<Piece>> tasks = everyTask();
       Shape shape = new Shape(Plans.output(root), tasks.size(), keepsOrder() ? order : List.of());
-      return new HotLaneExec(shape, plans, tasks, announcement);
+      return new HotLaneExec(root, shape, plans, tasks, announcement);
     }
     Shape shape = new Shape(Plans.output(root), root.outputPartitioning(), List.of());
-    SparkPlan restored = new HotLaneExec(shape, plans, sparksTasks(), announcement);
+    SparkPlan restored = new HotLaneExec(root, shape, plans, sparksTasks(), announcement);
     return order.isEmpty() ? restored : new SortExec(seq(order), false, restored, 0);
   }
 

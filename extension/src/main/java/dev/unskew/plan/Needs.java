@@ -48,8 +48,8 @@ record Needs(
     UNKNOWN_CODE
   }
 
-  static Needs of(Audience audience) {
-    return new Needs(null, null, false, null, audience, false, "Result");
+  static Needs of(Audience audience, boolean writesFiles) {
+    return new Needs(null, null, false, null, audience, writesFiles, "Result");
   }
 
   /** What one child of {@code operator} must give, if these are the needs above the operator. */

@@ -55,7 +55,10 @@ public final class StagePlanner {
 
   private SparkPlan withLanes(SparkPlan plan, Audience audience) {
     return Plans.nodes(plan).anyMatch(ShuffleQueryStageExec.class::isInstance)
-        ? rewrite(plan, Needs.of(audience), Requests.on(plan))
+        ? rewrite(
+            plan,
+            Needs.of(audience, audience == Audience.CALLER && execution.writesToTable()),
+            Requests.on(plan))
         : plan;
   }
 

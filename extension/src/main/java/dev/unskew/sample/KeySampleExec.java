@@ -78,6 +78,11 @@ public final class KeySampleExec extends LaneNode {
   }
 
   @Override
+  public SparkPlan doCanonicalize() {
+    return child().canonicalized();
+  }
+
+  @Override
   public RDD<InternalRow> doExecute() {
     return new MappedRDD<>(child().execute(), tap);
   }

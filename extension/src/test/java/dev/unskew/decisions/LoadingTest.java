@@ -72,14 +72,13 @@ class LoadingTest {
 
     @Override
     public BoxedUnit apply(SparkSessionExtensions extensions) {
-      extensions.injectColumnar(
-          session ->
-              new ColumnarRule() {
-                @Override
-                public Rule<SparkPlan> postColumnarTransitions() {
-                  return new CopyLanes();
-                }
-              });
+      extensions.injectColumnar(session ->
+          new ColumnarRule() {
+            @Override
+            public Rule<SparkPlan> postColumnarTransitions() {
+              return new CopyLanes();
+            }
+          });
       return BoxedUnit.UNIT;
     }
   }

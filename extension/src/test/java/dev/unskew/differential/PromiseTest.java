@@ -52,7 +52,10 @@ class PromiseTest {
 
   @Test
   void limitInsideTheQueryAboveAnUnpartitionedWindow() {
-    query("SELECT sum(nth), count(*) FROM (SELECT * FROM " + NUMBERED + " WHERE nth % 2 = 0 LIMIT 90)")
+    query(
+            "SELECT sum(nth), count(*) FROM (SELECT * FROM "
+                + NUMBERED
+                + " WHERE nth % 2 = 0 LIMIT 90)")
         .assertLaneOrReason();
   }
 

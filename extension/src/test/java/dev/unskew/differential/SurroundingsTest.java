@@ -99,7 +99,9 @@ class SurroundingsTest {
             """);
     Run run = twice.assertLane("split-join");
     assertThat(List.of(twice.stock(), run))
-        .allSatisfy(each -> assertThat(each.planText()).containsPattern("ReusedExchange .*hashpartitioning\\(_groupingexpression"));
+        .allSatisfy(each ->
+            assertThat(each.planText())
+                .containsPattern("ReusedExchange .*hashpartitioning\\(_groupingexpression"));
   }
 
   @Test

@@ -48,7 +48,9 @@ class MismatchTest {
           @Override
           public MethodVisitor visitMethod(
               int access, String name, String type, String signature, String[] exceptions) {
-            return name.equals(method) ? null : super.visitMethod(access, name, type, signature, exceptions);
+            return name.equals(method)
+                ? null
+                : super.visitMethod(access, name, type, signature, exceptions);
           }
         },
         0);

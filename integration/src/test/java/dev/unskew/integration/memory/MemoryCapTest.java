@@ -27,8 +27,15 @@ class MemoryCapTest {
     String[] queries = {
       checksum + heavy + " JOIN " + largeLightSide + " USING (k)",
       checksum + largeLightSide + " LEFT JOIN " + heavy + " USING (k)",
-      checksum + heavy + " a SEMI JOIN " + heavy + " b ON a.k = b.k AND length(a.text) <= length(b.text) + 99",
-      checksum + "(SELECT rank() OVER w, lag(text) OVER w FROM " + heavy + " WINDOW w AS (PARTITION BY k ORDER BY text))"
+      checksum
+          + heavy
+          + " a SEMI JOIN "
+          + heavy
+          + " b ON a.k = b.k AND length(a.text) <= length(b.text) + 99",
+      checksum
+          + "(SELECT rank() OVER w, lag(text) OVER w FROM "
+          + heavy
+          + " WINDOW w AS (PARTITION BY k ORDER BY text))"
     };
     String stock = run(CAP, false, 4, queries);
     String unskew = run(CAP, true, 4, queries);
