@@ -37,9 +37,14 @@ public final class HotLaneExec extends RegroupExec {
     this.announcement = announcement;
   }
 
+  /** The decision, as logs may show it. */
+  public Decision decision() {
+    return announcement.shown();
+  }
+
   @Override
   protected String describe() {
-    return announcement.shown().summary();
+    return decision().summary();
   }
 
   @Override
@@ -60,7 +65,7 @@ public final class HotLaneExec extends RegroupExec {
   @Override
   public RDD<InternalRow> doExecute() {
     announcement.publish();
-    Decision decision = announcement.shown();
+    Decision decision = decision();
     hotPartitions.set(decision.hotPartitions());
     slices.set(decision.slices());
     saving.set(decision.predictedSavingMillis());

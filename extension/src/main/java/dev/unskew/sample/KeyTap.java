@@ -30,7 +30,6 @@ import scala.collection.Iterator;
 record KeyTap(
     Expression hash, List<Expression> columns, boolean everyRow, SampleAccumulator accumulator)
     implements MappedRDD.Task<InternalRow> {
-  private static final int ROWS_KEPT = 512;
   private static final int FIRST_STRIDE_BYTES = 4096;
   private static final int NAMES_KEPT = 16;
   private static final int LONGEST_NAME = 100;
@@ -50,7 +49,7 @@ record KeyTap(
     Tapped(int task, RowSource rows) {
       this.task = task;
       this.rows = rows;
-      this.sampler = new Sampler<>(ROWS_KEPT, everyRow ? 0.1 : FIRST_STRIDE_BYTES, task);
+      this.sampler = new Sampler<>(MapSample.MOST_ROWS, everyRow ? 0.1 : FIRST_STRIDE_BYTES, task);
     }
 
     @Override

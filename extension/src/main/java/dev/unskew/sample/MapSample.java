@@ -13,11 +13,13 @@ import java.util.Map;
  * @param names a few of the keys, by hash
  */
 @SuppressWarnings("ArrayRecordComponent")
-record MapSample(
+public record MapSample(
     int mapTask,
     double stride,
     int[] hashes,
     int[] sizes,
     float[] rows,
     Map<Integer, KeyName> names)
-    implements Serializable {}
+    implements Serializable {
+  public static final int MOST_ROWS = 512;
+}

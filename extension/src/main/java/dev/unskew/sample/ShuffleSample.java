@@ -83,7 +83,7 @@ public final class ShuffleSample {
     Arrays.setAll(this.partitions, p -> new Tally());
   }
 
-  synchronized void add(MapSample sample) {
+  public synchronized void add(MapSample sample) {
     if (mapTasks.get(sample.mapTask())) {
       return; // A retry or a speculative copy.
     }

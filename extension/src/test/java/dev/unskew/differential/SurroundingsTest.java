@@ -141,6 +141,8 @@ class SurroundingsTest {
     List<Row> rows = new ArrayList<>();
     VoidFunction2<Dataset<Row>, Long> join =
         (batch, id) -> {
+          // Before 4.0, Spark turns AQE off for the batch's session too.
+          batch.sparkSession().conf().set("spark.sql.adaptive.enabled", true);
           Dataset<Row> joined = batch.join(spark.table("customers"), "customer_id");
           rows.addAll(joined.collectAsList());
           lanes.add(joined.queryExecution().executedPlan().treeString().contains("HotLane"));

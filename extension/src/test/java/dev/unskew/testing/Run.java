@@ -3,8 +3,11 @@ package dev.unskew.testing;
 import dev.unskew.Decisions;
 import dev.unskew.core.Decision;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.Dataset;
@@ -35,8 +38,8 @@ public record Run(
   }
 
   private static Run collect(Function<SparkSession, Dataset<Row>> query, SparkSession spark) {
-    long lastExecution =
-        Decisions.of(spark).stream().mapToLong(Decision::executionId).max().orElse(-1);
+    Set<Decision> earlier = Collections.newSetFromMap(new IdentityHashMap<>());
+    earlier.addAll(Decisions.of(spark));
     StructType schema = null;
     SparkPlan plan = null;
     List<Row> rows = List.of();
@@ -50,7 +53,7 @@ public record Run(
       failure = e;
     }
     List<Decision> decisions =
-        Decisions.of(spark).stream().filter(each -> each.executionId() > lastExecution).toList();
+        Decisions.of(spark).stream().filter(each -> !earlier.contains(each)).toList();
     return new Run(schema, rows, plan, decisions, failure);
   }
 
