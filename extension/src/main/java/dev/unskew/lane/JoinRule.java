@@ -178,24 +178,16 @@ final class JoinRule {
     return new Cut.Side(span.sum(load.work) * Math.max(0, kept), canCut, join.judges(side));
   }
 
-  /**
-   * Whether to take a side's NULL keys around the join. That costs a small shuffle of its other
-   * rows, and pays where slicing the side would need a second pass, or it is too heavy to repeat.
-   */
   private boolean setsNullsAside(int side) {
-    Load own = load(side);
-    Load other = load(1 - side);
     return !builder.homes.isEmpty()
         && IntStream.range(0, builder.homes.size())
-            .allMatch(home -> {
-              Span span = builder.homes.get(home);
-              int tasks = demand.tasks().get(home);
-              double rows = span.sum(own.rows);
-              return tasks > 1
-                  && own.isMostlyNull(span.start())
-                  && rows > span.sum(other.rows) / tasks
-                  && (join.judges(1 - side) || rows < span.sum(other.rows));
-            });
+            .allMatch(home ->
+                NullBypass.pays(
+                    operator,
+                    side,
+                    context.loads,
+                    builder.homes.get(home).start(),
+                    demand.tasks().get(home)));
   }
 
   private Lane withoutNulls(int side) {

@@ -141,12 +141,14 @@ public final class Balance {
     if (forced) {
       return FORCED_SLICES;
     }
+    double evenShare = hotWork / cluster.slots();
     // Pairs are counted from lower bounds, and a condition may cost far more than it seems to.
-    double work = load.work[partition] * (explodes(partition) ? 2 : 1);
     double size =
-        Math.max(taskWork(writesFiles), Math.max(medianWork / 2, hotWork / cluster.slots()));
+        explodes(partition)
+            ? Math.max(SMALLEST_TASK / 4, evenShare / (writesFiles ? 1 : 2))
+            : Math.max(taskWork(writesFiles), Math.max(medianWork / 2, evenShare));
     double toFit = 2 * inputBytes[partition] / cluster.taskMemoryBytes();
-    return (int) Math.ceil(Math.max(2, Math.max(work / size - 0.01, toFit)));
+    return (int) Math.ceil(Math.max(2, Math.max(load.work[partition] / size - 0.01, toFit)));
   }
 
   /** The cold partitions in tasks of even work, none with more bytes than Spark would allow. */

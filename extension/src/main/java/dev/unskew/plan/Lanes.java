@@ -15,6 +15,7 @@ import dev.unskew.exec.RegroupedRDD.Piece;
 import dev.unskew.lane.Context;
 import dev.unskew.lane.Lane;
 import dev.unskew.lane.LaneBuilder;
+import dev.unskew.lane.NullBypass;
 import dev.unskew.lane.Requests;
 import dev.unskew.load.Balance;
 import dev.unskew.load.Balance.SparksTask;
@@ -129,17 +130,16 @@ final class Lanes {
 
   /** Partitions that are hot in the same way, and so are best served by one plan. */
   private Collection<List<Integer>> kindsOfHotPartition() {
-    record Kind(ShuffleInput heaviest, boolean isMostlyNull, boolean explodes) {}
+    record Kind(ShuffleInput heaviest, List<Boolean> nullBypasses, boolean explodes) {}
     return Arrays.stream(balance.hotPartitions())
         .boxed()
         .collect(
             Collectors.groupingBy(
-                p -> {
-                  ShuffleInput heaviest = skew.heaviestIn(p);
-                  boolean isMostlyNull = skew.loads().of(heaviest.read()).isMostlyNull(p);
-                  return new Kind(
-                      heaviest, skew.inputs().size() > 1 && isMostlyNull, balance.explodes(p));
-                },
+                p ->
+                    new Kind(
+                        skew.heaviestIn(p),
+                        NullBypass.in(skew.root(), skew.loads(), p, balance.tasksFor(p, false)),
+                        balance.explodes(p)),
                 LinkedHashMap::new,
                 Collectors.toList()))
         .values();

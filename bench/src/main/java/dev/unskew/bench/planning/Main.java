@@ -8,10 +8,12 @@ import dev.unskew.exec.HotLaneExec;
 import dev.unskew.plan.StagePlanner;
 import dev.unskew.spark.Plans;
 import dev.unskew.spark.Scala;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.datasources.WriteFilesExec;
@@ -27,7 +29,7 @@ import picocli.CommandLine.Option;
     description = "Times the planning of a lane over simulated shuffles, and prints Markdown.",
     showDefaultValues = true,
     sortOptions = false)
-public final class Main implements Runnable {
+public final class Main implements Callable<Integer> {
   private static final double TERABYTE = 1e12;
   private static final double USERS_BYTES = 60e9;
 
@@ -51,7 +53,7 @@ public final class Main implements Runnable {
   }
 
   @Override
-  public void run() {
+  public Integer call() throws IOException {
     Map<String, String> queries = new LinkedHashMap<>();
     queries.put("left join", "SELECT * FROM events LEFT JOIN users USING (user_id)");
     queries.put("full join", "SELECT * FROM events FULL JOIN users USING (user_id)");
@@ -81,6 +83,7 @@ public final class Main implements Runnable {
               + " | Allocated |\n|---|--:|--:|--:|--:|--:|--:|--:|");
       queries.forEach((name, sql) -> measure(spark, name, sql));
     }
+    return 0;
   }
 
   private void measure(SparkSession spark, String name, String sql) {

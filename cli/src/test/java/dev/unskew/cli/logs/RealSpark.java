@@ -12,6 +12,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.jar.Attributes;
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -69,10 +72,16 @@ enum RealSpark {
   Process start(Path folder, boolean withUnskew, List<String> arguments) throws IOException {
     Path jars = Files.createDirectories(folder.resolve("jars"));
     Files.createFile(folder.resolve("RELEASE"));
-    for (Path jar : sparkJars()) {
-      Files.createSymbolicLink(
-          jars.resolve(jar.getParent().hashCode() + "-" + jar.getFileName()), jar);
-    }
+    Manifest manifest = new Manifest();
+    manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
+    manifest
+        .getMainAttributes()
+        .put(
+            Attributes.Name.CLASS_PATH,
+            sparkJars().stream()
+                .map(jar -> jar.toUri().toString())
+                .collect(Collectors.joining(" ")));
+    new JarOutputStream(Files.newOutputStream(jars.resolve("spark.jar")), manifest).close();
     String classPath = jars + "/*";
     if (withUnskew) {
       for (String module : List.of("core", "extension/spark-" + line)) {
@@ -129,13 +138,15 @@ enum RealSpark {
       return line;
     }
     ObjectNode event = (ObjectNode) Unskew.JSON.readTree(line);
-    event.remove(
-        List.of(
+    // Emptied and not removed, since Spark's own replay needs them.
+    Stream.of(
             "JVM Information",
             "Hadoop Properties",
             "System Properties",
             "Metrics Properties",
-            "Classpath Entries"));
+            "Classpath Entries")
+        .filter(event::has)
+        .forEach(event::putObject);
     for (String field : List.of("Properties", "Spark Properties")) {
       if (event.get(field) instanceof ObjectNode properties) {
         properties.remove(
