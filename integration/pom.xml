@@ -15,12 +15,12 @@
   <packaging>pom</packaging>
 
   <modules>
+    <module>spark-4.3</module>
     <module>connect-client</module>
     <module>spark-3.5</module>
     <module>spark-4.0</module>
     <module>spark-4.1</module>
     <module>spark-4.2</module>
-    <module>spark-4.3</module>
   </modules>
 
   <properties>

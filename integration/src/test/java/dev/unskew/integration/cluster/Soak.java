@@ -49,10 +49,10 @@ final class Soak {
   }
 
   private void runAll(int queries, int atOnce) throws InterruptedException, ExecutionException {
+    List<Lane> lanes = List.copyOf(expected.keySet());
     List<Callable<Void>> checks =
         IntStream.range(0, queries)
-            .mapToObj(i ->
-                Executors.<Void>callable(() -> check(Lane.values()[i % expected.size()]), null))
+            .mapToObj(i -> Executors.<Void>callable(() -> check(lanes.get(i % lanes.size())), null))
             .toList();
     try (ExecutorService threads = Executors.newFixedThreadPool(atOnce)) {
       for (Future<Void> check : threads.invokeAll(checks)) {
