@@ -4,7 +4,6 @@ import static dev.unskew.spark.Scala.list;
 import static dev.unskew.spark.Scala.seq;
 
 import dev.unskew.spark.Plans;
-import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
@@ -22,24 +21,25 @@ import org.jspecify.annotations.Nullable;
 public abstract class LaneNode extends SparkPlan {
   private static final long serialVersionUID = 1;
 
-  private final Shape shape;
+  private final List<Attribute> output;
 
-  // Spark ships whole plans inside some closures, and no task needs what lies beneath this one.
+  // Spark ships whole plans inside some closures, and a task needs only this operator's columns.
+  private final transient Shape shape;
   private final transient @Nullable List<SparkPlan> children;
 
   /** What an operator tells its parent about its rows. */
-  public record Shape(List<Attribute> output, Partitioning partitioning, List<SortOrder> order)
-      implements Serializable {
+  public record Shape(List<Attribute> output, Partitioning partitioning, List<SortOrder> order) {
     public Shape(List<Attribute> output, int tasks, List<SortOrder> order) {
       this(output, new UnknownPartitioning(tasks), order);
     }
 
     public static Shape of(SparkPlan plan) {
-      return new Shape(list(plan.output()), plan.outputPartitioning(), list(plan.outputOrdering()));
+      return new Shape(list(plan.output()), plan.outputPartitioning(), Plans.order(plan));
     }
   }
 
   protected LaneNode(Shape shape, List<SparkPlan> children) {
+    this.output = shape.output();
     this.shape = shape;
     this.children = children;
   }
@@ -60,7 +60,7 @@ public abstract class LaneNode extends SparkPlan {
 
   @Override
   public final scala.collection.immutable.List<Attribute> output() {
-    return seq(shape.output());
+    return seq(output);
   }
 
   @Override

@@ -80,7 +80,7 @@ public final class LaneBuilder {
               new IsNull(rowId), new RowBytes(lane.output()), Exprs.nullOf(DataTypes.BinaryType));
       lane = Moves.hash(lane, List.of(rowId, spread), tasks);
     }
-    return keepsOrder ? Moves.sort(lane, list(root.outputOrdering())) : lane;
+    return keepsOrder ? Moves.sort(lane, Plans.order(root)) : lane;
   }
 
   /** The lane with each home in one task again. */

@@ -1,6 +1,5 @@
 package dev.unskew.lane;
 
-import static dev.unskew.spark.Scala.list;
 import static dev.unskew.spark.Scala.seq;
 
 import dev.unskew.exec.HashRouting;
@@ -63,7 +62,7 @@ final class Moves {
     if (tasks.equals(IntStream.range(0, lane.homes().size()).boxed().toList())) {
       return lane;
     }
-    Shape shape = new Shape(lane.output(), tasks.size(), list(lane.plan().outputOrdering()));
+    Shape shape = new Shape(lane.output(), tasks.size(), Plans.order(lane.plan()));
     List<List<Piece>> pieces = tasks.stream().map(task -> List.of(new Piece(0, task))).toList();
     return Lane.sliced(
         new RegroupExec(shape, List.of(lane.plan()), pieces),

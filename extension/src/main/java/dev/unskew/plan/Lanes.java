@@ -1,6 +1,5 @@
 package dev.unskew.plan;
 
-import static dev.unskew.spark.Scala.list;
 import static dev.unskew.spark.Scala.seq;
 
 import dev.unskew.core.Declined;
@@ -217,7 +216,7 @@ final class Lanes {
   SparkPlan plan(Announcement announcement) {
     SparkPlan root = skew.root();
     List<SparkPlan> plans = lanes.stream().map(Lane::plan).toList();
-    List<SortOrder> order = list(root.outputOrdering());
+    List<SortOrder> order = Plans.order(root);
     if (wholeKeys == null) {
       List<List<Piece>> tasks = everyTask();
       Shape shape = new Shape(Plans.output(root), tasks.size(), keepsOrder() ? order : List.of());

@@ -47,6 +47,20 @@ public final class Plans {
     return list(parent.requiredChildOrdering().apply(child));
   }
 
+  /**
+   * The order of a plan's rows. Spark lists a renamed column lazily, which no task could be sent.
+   */
+  public static List<SortOrder> order(SparkPlan plan) {
+    return list(plan.outputOrdering()).stream()
+        .map(column ->
+            new SortOrder(
+                column.child(),
+                column.direction(),
+                column.nullOrdering(),
+                seq(list(column.sameOrderExpressions()))))
+        .toList();
+  }
+
   public static boolean isSorted(SparkPlan plan, List<SortOrder> order) {
     return satisfies(list(plan.outputOrdering()), order);
   }

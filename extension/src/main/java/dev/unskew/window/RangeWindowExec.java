@@ -58,7 +58,7 @@ public final class RangeWindowExec extends LaneNode {
         new Shape(
             Scala.concat(Plans.output(child), newColumns(window)),
             child.outputPartitioning().numPartitions(),
-            isSorted ? list(child.outputOrdering()) : Plans.requiredOrder(window, 0)),
+            isSorted ? Plans.order(child) : Plans.requiredOrder(window, 0)),
         List.of(child));
     this.window = window;
     this.functions = functions;

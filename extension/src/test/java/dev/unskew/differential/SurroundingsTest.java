@@ -3,6 +3,7 @@ package dev.unskew.differential;
 import static dev.unskew.testing.Differential.query;
 import static dev.unskew.testing.Shop.JOINED;
 import static dev.unskew.testing.TestSpark.session;
+import static org.apache.spark.sql.functions.count;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.unskew.testing.Differential;
@@ -119,6 +120,23 @@ class SurroundingsTest {
   @Test
   void limitAboveAShuffleLeavesTheJoinItsLane() {
     query("SELECT region, sum(total) FROM " + JOINED + " GROUP BY region LIMIT 21")
+        .assertLane("split-join");
+  }
+
+  @Test
+  void sortedSourceWithRenamedColumnsAndNoSkew() {
+    query(
+            "SELECT * FROM (SELECT id AS k, id % 3 AS n FROM range(0, 60, 1, 2)) FULL JOIN (SELECT id AS k FROM range(0, 9, 1, 2)) USING (k)")
+        .unforced()
+        .assertSamePlan();
+  }
+
+  @Test
+  void renamedKeyThatAnUnknownOperatorNeedsSorted() {
+    String renamed = "SELECT customer_id AS buyer, customer_id AS payer, total FROM " + JOINED;
+    query(
+            renamed,
+            spark -> spark.sql(renamed).sortWithinPartitions("buyer").observe("seen", count("*")))
         .assertLane("split-join");
   }
 

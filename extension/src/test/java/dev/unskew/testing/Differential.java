@@ -1,5 +1,9 @@
 package dev.unskew.testing;
 
+import dev.unskew.exec.LaneNode;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -11,6 +15,8 @@ import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.SortExec;
+import org.apache.spark.sql.execution.SparkPlan;
 
 /**
  * Runs a query with Unskew off and with its lanes forced, and compares whole rows, schema and
@@ -172,7 +178,22 @@ public final class Differential {
         Objects.equals(stock.schema(), unskew.schema()),
         "Schemas differ: stock Spark " + stock.schema() + ", Unskew " + unskew.schema());
     compareRows(stock.rowTexts(), unskew.rowTexts());
+    requireSerializableOperators();
     return unskew;
+  }
+
+  /** Whether Spark sends an operator to the tasks depends on what happens to sit above it. */
+  private void requireSerializableOperators() {
+    List<SparkPlan> operators = unskew.plan() == null ? List.of() : unskew.operators();
+    try (ObjectOutputStream tasks = new ObjectOutputStream(OutputStream.nullOutputStream())) {
+      for (SparkPlan operator : operators) {
+        if (operator instanceof LaneNode || operator instanceof SortExec) {
+          tasks.writeObject(operator);
+        }
+      }
+    } catch (IOException e) {
+      require(false, "An operator cannot be sent to a task: " + e);
+    }
   }
 
   /** Stock Spark's run, once an assertion has made it. */
