@@ -105,7 +105,8 @@ final class AggregateRule {
   }
 
   private static boolean leavesOrder(SparkPlan operator) {
-    return LaneBuilder.hasUsersSort(operator)
+    return UsersSorts.inStage(operator)
+        || UsersSorts.beforeShuffle(operator)
         || Region.operators(operator)
             .anyMatch(each -> each instanceof WindowExec window && window.orderSpec().nonEmpty());
   }

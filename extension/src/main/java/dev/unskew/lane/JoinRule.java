@@ -216,7 +216,7 @@ final class JoinRule {
 
   /** Nothing, where the merge's order is used: by the operator above, or by the user. */
   private double hashableBytes() {
-    boolean orderIsUsed = demand.ordered() || LaneBuilder.hasUsersSort(operator);
+    boolean orderIsUsed = demand.ordered() || UsersSorts.inStage(operator);
     return orderIsUsed && !(operator instanceof ShuffledHashJoinExec) ? -1 : context.hashableBytes;
   }
 

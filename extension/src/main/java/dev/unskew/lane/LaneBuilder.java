@@ -144,14 +144,6 @@ public final class LaneBuilder {
         : input;
   }
 
-  /** Whether the user sorted the rows somewhere beneath this operator. */
-  static boolean hasUsersSort(SparkPlan operator) {
-    return Region.operators(operator)
-        .anyMatch(each ->
-            IntStream.range(0, each.children().size())
-                .anyMatch(child -> inputOf(each, child) instanceof SortExec));
-  }
-
   private Lane sorted(Lane lane, List<SortOrder> order, boolean global, Demand demand) {
     boolean inRanges =
         lane.ranges() != null

@@ -39,7 +39,7 @@ final class WindowRule {
   }
 
   Lane apply(WindowExec window, Demand demand) {
-    boolean hasUsersSort = LaneBuilder.hasUsersSort(window);
+    boolean hasUsersSort = UsersSorts.inStage(window) || followsArrivalOrder(window);
     SparkPlan child = LaneBuilder.inputOf(window, 0);
     boolean ridesOnOrder = !(window.child() instanceof SortExec) && !(child instanceof WindowExec);
     Lane input =
@@ -56,6 +56,13 @@ final class WindowRule {
     context.use(Rule.WINDOW);
     context.repeatability.require(child, Plans.output(child));
     return inRanges(window, input, demand);
+  }
+
+  /** Spark itself plans a correlated subquery with ORDER BY and LIMIT this way. */
+  private static boolean followsArrivalOrder(WindowExec window) {
+    return window.orderSpec().isEmpty()
+        && UsersSorts.beforeShuffle(window)
+        && new WindowFunctions(window, true).needsSortedRows();
   }
 
   private static Lane whole(WindowExec window, Lane input, Demand demand, boolean hasUsersSort) {

@@ -15,6 +15,7 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
 import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.util.Utils;
 import scala.collection.Iterator;
 
 /**
@@ -29,15 +30,24 @@ record OrderSampling(
     List<Expression> amounts,
     int mostRows,
     long mostBytes)
-    implements MappedRDD.Task<OrderSampling.Sample> {
+    implements MappedRDD.Task<byte[]> {
   /** Ranges are even in bytes, with so many added for the work that any row takes. */
   private static final int ROW_OVERHEAD = 128;
 
   @SuppressWarnings("ArrayRecordComponent")
-  record Sample(List<Drawn<InternalRow>> rows, double[] spent) implements Serializable {}
+  record Sample(List<Drawn<InternalRow>> rows, double[] spent) implements Serializable {
+    /** A task's result goes through Kryo where that is on, which fails on records. */
+    byte[] toBytes() {
+      return Utils.serialize(this);
+    }
+
+    static Sample from(byte[] bytes) {
+      return Utils.deserialize(bytes, Sample.class.getClassLoader());
+    }
+  }
 
   @Override
-  public Iterator<Sample> run(int task, Supplier<RowSource> input) {
+  public Iterator<byte[]> run(int task, Supplier<RowSource> input) {
     UnsafeProjection keep = Exprs.unsafeProjection(kept, columns);
     UnsafeProjection amountsOf = Exprs.unsafeProjection(amounts, columns);
     Sampler<InternalRow> sampler = new Sampler<>(mostRows, 1, task);
@@ -55,7 +65,7 @@ record OrderSampling(
         sampler.add(copy, size);
       }
     }
-    return seq(List.of(new Sample(sampler.drawn(), spent))).iterator();
+    return seq(List.of(new Sample(sampler.drawn(), spent).toBytes())).iterator();
   }
 
   private static void spend(UnsafeRow amounts, double[] spent) {

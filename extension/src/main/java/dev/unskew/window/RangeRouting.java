@@ -132,7 +132,8 @@ public final class RangeRouting implements Routing {
     String description = context.getLocalProperty(property);
     context.setLocalProperty(property, "Unskew: sampling the order of a hot window");
     try {
-      return new MappedRDD<>(input, sampling).toJavaRDD().collect();
+      return new MappedRDD<>(input, sampling)
+          .toJavaRDD().collect().stream().map(Sample::from).toList();
     } finally {
       context.setLocalProperty(property, description);
     }

@@ -32,6 +32,23 @@ class PromiseTest {
     query("SELECT count(*), max(nth) FROM " + NUMBERED).assertLane("window");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT customer_id, collect_list(order_id) FROM (SELECT * FROM orders ORDER BY ts, order_id) GROUP BY 1",
+        "SELECT order_id, last(ts) OVER (PARTITION BY customer_id) FROM (SELECT * FROM orders ORDER BY ts, order_id)"
+      })
+  void functionsThatFollowASortBeforeTheShuffle(String sql) {
+    query(sql).assertDeclined("relies-on-order");
+  }
+
+  @Test
+  void aSortBeforeTheShuffleDoesNotStopAWindowThatIgnoresIt() {
+    query(
+            "SELECT order_id, max(ts) OVER (PARTITION BY customer_id) FROM (SELECT * FROM orders ORDER BY ts, order_id)")
+        .assertLane("window");
+  }
+
   @Test
   void groupingAboveAnUnpartitionedWindow() {
     query("SELECT ts % 3, sum(nth) FROM " + NUMBERED + " GROUP BY 1").assertLane("window");
