@@ -23,6 +23,8 @@ public final class Context {
   /** How many columns the region's shuffles are partitioned by. */
   final int keyCount;
 
+  final double taskMemoryBytes;
+
   /** The most bytes of rows that one join may hash, since a hash table cannot spill. */
   final double hashableBytes;
 
@@ -34,6 +36,7 @@ public final class Context {
       Loads loads,
       Balance balance,
       boolean writesFiles,
+      double taskMemoryBytes,
       double hashableBytes) {
     this.settings = settings;
     this.requests = requests;
@@ -41,6 +44,7 @@ public final class Context {
     this.balance = balance;
     this.writesFiles = writesFiles;
     this.keyCount = loads.inputs().get(0).keyColumns().size();
+    this.taskMemoryBytes = taskMemoryBytes;
     this.hashableBytes = hashableBytes;
   }
 

@@ -19,8 +19,9 @@ record Cut(int left, int right) {
    * @param reading the work of getting its rows once
    * @param canCut whether it can be sliced at all
    * @param judged whether its rows need a second pass if the other side is sliced
+   * @param largestKey the size of its largest key's rows, as a multiple of a task's memory
    */
-  record Side(double reading, boolean canCut, boolean judged) {}
+  record Side(double reading, boolean canCut, boolean judged, double largestKey) {}
 
   /** The cut into at most {@code tasks} that makes them shortest, without repeating too much. */
   static Cut best(int tasks, Side left, Side right, double pairWork) {
@@ -60,6 +61,18 @@ record Cut(int left, int right) {
     double once = leftSide.reading / left + rightSide.reading / right + pairWork / left / right;
     return once
         * (leftSide.judged && right > 1 ? SECOND_PASS : 1)
-        * (rightSide.judged && left > 1 ? SECOND_PASS : 1);
+        * (rightSide.judged && left > 1 ? SECOND_PASS : 1)
+        * Math.max(1, buffered(leftSide, rightSide));
+  }
+
+  /**
+   * A merge holds one side's rows of a key on the heap, and only an inner join may choose which.
+   */
+  private double buffered(Side leftSide, Side rightSide) {
+    double leftKey = leftSide.largestKey / left;
+    double rightKey = rightSide.largestKey / right;
+    return leftSide.judged || rightSide.judged
+        ? Math.max(leftSide.judged ? rightKey : 0, rightSide.judged ? leftKey : 0)
+        : Math.min(leftKey, rightKey);
   }
 }

@@ -2,6 +2,7 @@ package dev.unskew.lane;
 
 import static dev.unskew.lane.Join.LEFT;
 import static dev.unskew.lane.Join.RIGHT;
+import static dev.unskew.spark.Scala.concat;
 
 import dev.unskew.core.Rule;
 import dev.unskew.load.Load;
@@ -108,15 +109,32 @@ final class JoinRule {
     }
     context.use(judgedApart[LEFT] || judgedApart[RIGHT] ? Rule.PRESERVED_JOIN : Rule.SPLIT_JOIN);
     if (!(judgedApart[LEFT] && join.filtersLeft())) {
-      branches.add(
-          join.from(LEFT, typeInCells(judgedApart))
-              .run(cells[LEFT], cells[RIGHT], hashableBytes()));
+      branches.add(pairs(cells, typeInCells(judgedApart), sides));
     }
     for (int side = LEFT; side <= RIGHT; side++) {
       if (judgedApart[side]) {
         branches.add(verdicts.of(side, sides[side], cells[side], cells[1 - side], tasks.get(side)));
       }
     }
+  }
+
+  /** A merge streams its left side and holds a key of its right, so the larger key goes left. */
+  private Lane pairs(Lane[] cells, JoinType type, Lane[] sides) {
+    if (type instanceof Inner$
+        && largestKeyInATask(RIGHT, sides) > largestKeyInATask(LEFT, sides)) {
+      return Moves.project(
+          join.from(RIGHT, type).run(cells[RIGHT], cells[LEFT], hashableBytes()),
+          concat(cells[LEFT].output(), cells[RIGHT].output()));
+    }
+    return join.from(LEFT, type).run(cells[LEFT], cells[RIGHT], hashableBytes());
+  }
+
+  private double largestKeyInATask(int side, Lane[] sides) {
+    return IntStream.range(0, builder.homes.size())
+        .mapToDouble(home ->
+            load(side).largestKeyBytes(builder.homes.get(home)) / sides[side].tasksOf(home).size())
+        .max()
+        .orElse(0);
   }
 
   private JoinType typeInCells(boolean[] judgedApart) {
@@ -175,7 +193,12 @@ final class JoinRule {
         !nullsAside
             && !(side == RIGHT && join.matchesOnce())
             && !AggregateRule.isSettled(LaneBuilder.inputOf(operator, side), context);
-    return new Cut.Side(span.sum(load.work) * Math.max(0, kept), canCut, join.judges(side));
+    boolean holdsOneRow = join.filtersLeft() && join.condition() == null;
+    return new Cut.Side(
+        span.sum(load.work) * Math.max(0, kept),
+        canCut,
+        join.judges(side),
+        holdsOneRow ? 0 : load.largestKeyBytes(span) / context.taskMemoryBytes);
   }
 
   private boolean setsNullsAside(int side) {

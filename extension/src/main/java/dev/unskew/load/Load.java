@@ -39,6 +39,18 @@ public final class Load {
     return nullRows[partition] > 0.9 * rows[partition];
   }
 
+  /** About how large the rows of the most frequent key in these partitions are, NULL aside. */
+  public double largestKeyBytes(Span span) {
+    double most = 0;
+    for (Map.Entry<Integer, Double> key : keyRows.entrySet()) {
+      int p = partitionOf(key.getKey());
+      if (p >= span.start() && p < span.end()) {
+        most = Math.max(most, bytes[p] * Math.min(1, key.getValue() / Math.max(1, rows[p])));
+      }
+    }
+    return most;
+  }
+
   /** Adds another operator's rows and work. */
   Load plus(Load other) {
     for (int p = 0; p < rows.length; p++) {

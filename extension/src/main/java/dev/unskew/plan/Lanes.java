@@ -84,6 +84,7 @@ final class Lanes {
             skew.loads(),
             balance,
             needs.writesFiles(),
+            skew.cluster().taskMemoryBytes(),
             skew.cluster().taskMemoryBytes() / MEMORY_PER_HASHED_BYTE / Math.max(1, joins));
     slices = new int[skew.bytes().length];
     Arrays.fill(slices, 1);

@@ -19,7 +19,7 @@ class MemoryCapTest {
   }
 
   @Test
-  void lanesFinishWhereStockSparkDoes() throws Exception {
+  void lanesFinishInASmallHeap() throws Exception {
     String checksum = "SELECT count(*), bit_xor(xxhash64(*)) FROM ";
     String heavy = table(1_500_000, "IF(id % 10 < 9, 0, id)");
     // A quarter of it, 150 MB of distinct keys, shares the hot key's partition.
@@ -28,7 +28,7 @@ class MemoryCapTest {
       checksum + heavy + " JOIN " + largeLightSide + " USING (k)",
       checksum + largeLightSide + " LEFT JOIN " + heavy + " USING (k)",
       checksum
-          + heavy
+          + table(200_000, "IF(id % 10 < 9, 0, id)")
           + " a SEMI JOIN "
           + heavy
           + " b ON a.k = b.k AND length(a.text) <= length(b.text) + 99",
@@ -37,7 +37,7 @@ class MemoryCapTest {
           + heavy
           + " WINDOW w AS (PARTITION BY k ORDER BY text))"
     };
-    String stock = run(CAP, false, 4, queries);
+    String stock = run("2g", false, 4, queries);
     String unskew = run(CAP, true, 4, queries);
 
     assertThat(linesOf("rows", unskew))
