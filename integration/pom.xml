@@ -32,6 +32,23 @@
     <extension.tests>dev/unskew/differential/*Test.java, dev/unskew/decisions/*Test.java, dev/unskew/generated/*Test.java</extension.tests>
   </properties>
 
+  <dependencies>
+    <!-- Only for a parallel build's order: the suites become ready together, and the longest starts first. -->
+    <dependency>
+      <groupId>dev.unskew</groupId>
+      <artifactId>unskew-bench</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+  </dependencies>
+
   <build>
     <plugins>
       <plugin>
@@ -52,6 +69,7 @@
           </includes>
           <failIfNoTests>true</failIfNoTests>
           <systemPropertyVariables>
+            <seeds>10</seeds>
             <unskew.version>${project.version}</unskew.version>
             <unskew.java25>${java.home}/bin/java</unskew.java25>
           </systemPropertyVariables>

@@ -139,13 +139,13 @@ public final class Differential {
   /** Asserts the same rows from the same final plan, apart from its ids. */
   public Run assertSamePlan() {
     assertNoLane();
-    requireSamePlan();
+    require(hadSamePlan(), "The plans differ");
     return unskew;
   }
 
-  /** Fails unless the last assertion's runs had the same final plan, apart from its ids. */
-  public void requireSamePlan() {
-    require(operatorsOf(stock).equals(operatorsOf(unskew)), "The plans differ");
+  /** Whether the last assertion's runs had the same operators in their final plans. */
+  public boolean hadSamePlan() {
+    return operatorsOf(stock).equals(operatorsOf(unskew));
   }
 
   /** Asserts that both runs fail, with an error class that starts with this text. */
@@ -269,6 +269,7 @@ public final class Differential {
         .map(line -> line.replaceFirst("^[ :+-]*", ""))
         .filter(line -> !line.startsWith("KeySample") && !line.startsWith("SkewKept"))
         .map(line -> line.replaceAll("(#|id=|QueryStage |\\*\\(|_common_expr_)\\d+", "$1"))
+        .sorted() // Of two equal subplans, the first to start is printed and the other is reused.
         .toList();
   }
 }

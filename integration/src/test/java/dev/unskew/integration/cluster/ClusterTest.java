@@ -129,6 +129,7 @@ class ClusterTest {
                     "spark.executor.cores", "2",
                     "spark.decommission.enabled", "true",
                     "spark.storage.decommission.enabled", "true",
+                    "spark.storage.decommission.replicationReattemptInterval", "1s",
                     "spark.storage.decommission.shuffleBlocks.enabled", "true"))
             .sparkContext();
     for (Lane lane : List.of(Lane.PRESERVED_JOIN, Lane.WINDOWS_ABOVE_A_JOIN)) {

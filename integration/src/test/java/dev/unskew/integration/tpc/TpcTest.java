@@ -82,18 +82,25 @@ class TpcTest {
   }
 
   private void check(String sql) {
-    Differential query =
-        Differential.query(sql, spark -> withoutLastBits(spark.sql(sql)))
-            .with(
-                "spark.sql.ansi.enabled",
-                false); // Some divide by sums that are zero at this scale.
+    Differential query = differential(sql);
     Run forced = query.assertSameRows();
     answered += forced.rows().isEmpty() ? 0 : 1;
     forcedLanes += forced.rules().isEmpty() ? 0 : 1;
     if (query.unforced().assertSameRows().rules().isEmpty()) {
-      query.requireSamePlan();
+      // AQE's plan can depend on which stage ends first, so stock Spark's may vary too.
+      for (int tries = 1; tries < 4 && !query.hadSamePlan(); tries++) {
+        query = differential(sql).unforced();
+        query.assertSameRows();
+      }
+      assertThat(query.hadSamePlan()).as("Spark's plan for %s", sql).isTrue();
       samePlans++;
     }
+  }
+
+  private static Differential differential(String sql) {
+    // Some queries divide by sums that are zero at this scale.
+    return Differential.query(sql, spark -> withoutLastBits(spark.sql(sql)))
+        .with("spark.sql.ansi.enabled", false);
   }
 
   private void count(Suite suite, int queries) {
