@@ -35,6 +35,7 @@ public final class Loads {
   private static final double AGGREGATE_ROW = 50;
   private static final double GROWING_ROW = 400;
   private static final double GROWING_BYTE = 40;
+  private static final double EMPTY_BUFFER_BYTES = 56;
 
   private final int partitions;
   private final IdentityHashMap<SparkPlan, ShuffleInput> inputs = new IdentityHashMap<>();
@@ -139,7 +140,12 @@ public final class Loads {
     List<AggregateExpression> calls = list(aggregate.aggregateExpressions());
     boolean grows = calls.stream().anyMatch(call -> GrowingState.grows(call.aggregateFunction()));
     boolean merges = calls.stream().anyMatch(Aggregation::merges);
-    load.charge(grows && !merges ? GROWING_ROW : AGGREGATE_ROW, grows && merges ? GROWING_BYTE : 0);
+    load.charge(grows && !merges ? GROWING_ROW : AGGREGATE_ROW, 0);
+    for (int p = 0; p < load.rows.length && grows && merges; p++) {
+      load.work[p] +=
+          GROWING_ROW * load.rows[p]
+              + GROWING_BYTE * Math.max(0, load.bytes[p] - EMPTY_BUFFER_BYTES * load.rows[p]);
+    }
     boolean keepsState = grows && aggregate.requiredChildDistributionExpressions().isEmpty();
     double[] frequent = load.frequentRows();
     for (int p = 0; p < frequent.length && !keepsState; p++) {
