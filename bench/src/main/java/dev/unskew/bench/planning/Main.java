@@ -5,6 +5,7 @@ import dev.unskew.bench.workloads.LocalSpark;
 import dev.unskew.core.Settings;
 import dev.unskew.core.Units;
 import dev.unskew.exec.HotLaneExec;
+import dev.unskew.lane.Requests;
 import dev.unskew.plan.StagePlanner;
 import dev.unskew.spark.Plans;
 import dev.unskew.spark.Scala;
@@ -121,7 +122,9 @@ public final class Main implements Callable<Integer> {
           exchange.numMappers() == maps
               ? new SimulatedShuffle(TERABYTE, hotKeys, 0.4)
               : new SimulatedShuffle(USERS_BYTES, 0, 0);
-      return shuffle.finish((ShuffleExchangeExec) planner.plan(exchange));
+      SparkPlan finished = shuffle.finish((ShuffleExchangeExec) planner.plan(exchange));
+      Requests.record(finished); // As under AQE: these queries ask for no order or repartition.
+      return finished;
     }
     return Plans.withChildren(
         plan,
