@@ -53,6 +53,8 @@ public final class Main implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    // Some queries divide by sums that are zero at small scales.
+    settings.putIfAbsent("spark.sql.ansi.enabled", "false");
     try (SparkSession spark = LocalSpark.start(settings)) {
       suite.register(spark, scale);
       List<String> queries =
