@@ -139,13 +139,19 @@ public final class Differential {
   /** Asserts the same rows from the same final plan, apart from its ids. */
   public Run assertSamePlan() {
     assertNoLane();
-    require(hadSamePlan(), "The plans differ");
+    require(operatorsOf(stock).equals(operatorsOf(unskew)), "The plans differ");
     return unskew;
   }
 
-  /** Whether the last assertion's runs had the same operators in their final plans. */
+  /**
+   * Whether the last assertion's runs had the same operators, in any order: of two equal subplans,
+   * the first to start is printed and the other is reused.
+   */
   public boolean hadSamePlan() {
-    return operatorsOf(stock).equals(operatorsOf(unskew));
+    return operatorsOf(stock).stream()
+        .sorted()
+        .toList()
+        .equals(operatorsOf(unskew).stream().sorted().toList());
   }
 
   /** Asserts that both runs fail, with an error class that starts with this text. */
@@ -269,7 +275,6 @@ public final class Differential {
         .map(line -> line.replaceFirst("^[ :+-]*", ""))
         .filter(line -> !line.startsWith("KeySample") && !line.startsWith("SkewKept"))
         .map(line -> line.replaceAll("(#|id=|QueryStage |\\*\\(|_common_expr_)\\d+", "$1"))
-        .sorted() // Of two equal subplans, the first to start is printed and the other is reused.
         .toList();
   }
 }
