@@ -141,10 +141,12 @@ public final class Loads {
     boolean grows = calls.stream().anyMatch(call -> GrowingState.grows(call.aggregateFunction()));
     boolean merges = calls.stream().anyMatch(Aggregation::merges);
     load.charge(grows && !merges ? GROWING_ROW : AGGREGATE_ROW, 0);
-    for (int p = 0; p < load.rows.length && grows && merges; p++) {
-      load.work[p] +=
-          GROWING_ROW * load.rows[p]
-              + GROWING_BYTE * Math.max(0, load.bytes[p] - EMPTY_BUFFER_BYTES * load.rows[p]);
+    if (grows && merges) {
+      load.charge(GROWING_ROW, 0);
+      for (int p = 0; p < load.rows.length; p++) {
+        load.work[p] +=
+            GROWING_BYTE * Math.max(0, load.bytes[p] - EMPTY_BUFFER_BYTES * load.rows[p]);
+      }
     }
     boolean keepsState = grows && aggregate.requiredChildDistributionExpressions().isEmpty();
     double[] frequent = load.frequentRows();
