@@ -141,7 +141,7 @@ final class AggregateRule {
       return Moves.gather(buffers);
     }
     boolean makesFiles = builder.context.writesFiles && !step.isPartial();
-    return Moves.hash(buffers, step.keys(), makesFiles ? fewer(demand) : demand.tasks());
+    return Moves.hash(buffers, step.keys(), makesFiles ? demand.fewer() : demand.tasks());
   }
 
   /** Runs one step in each task. */
@@ -169,7 +169,7 @@ final class AggregateRule {
       return lane;
     }
     Lane moved =
-        wide.keys().isEmpty() ? Moves.gather(lane) : Moves.hash(lane, wide.keys(), fewer(demand));
+        wide.keys().isEmpty() ? Moves.gather(lane) : Moves.hash(lane, wide.keys(), demand.fewer());
     Lane merged = run(wide.secondHalf(), moved, false, false);
     List<List<Attribute>> buffers = wide.buffersIn(merged.output());
     List<Expression> values = new ArrayList<>(wide.keys());
@@ -185,9 +185,5 @@ final class AggregateRule {
       narrow.add(value.semanticEquals(column) ? column : Exprs.aliasAs(value, column));
     }
     return Moves.project(merged, narrow);
-  }
-
-  private static List<Integer> fewer(Demand demand) {
-    return demand.tasks().stream().map(tasks -> (tasks + 3) / 4).toList();
   }
 }

@@ -15,6 +15,11 @@ record Demand(List<Integer> tasks, boolean reruns, boolean ordered) {
     return tasks.stream().allMatch(count -> count == 1);
   }
 
+  /** Tasks for the little that is left of the rows once they are aggregated. */
+  List<Integer> fewer() {
+    return tasks.stream().map(count -> (count + 3) / 4).toList();
+  }
+
   Demand whole() {
     return withTasks(Collections.nCopies(tasks.size(), 1));
   }

@@ -181,12 +181,16 @@ public final class LaneBuilder {
   /** A bound on the size of at most as many rows, unless a new column could be of any length. */
   static double mostBytesAfter(SparkPlan operator, Lane input) {
     List<Attribute> before = input.output();
-    List<Attribute> added =
+    return mostBytesWith(
         Plans.output(operator).stream()
             .filter(column -> before.stream().noneMatch(column::semanticEquals))
-            .toList();
+            .toList(),
+        input);
+  }
+
+  static double mostBytesWith(List<Attribute> added, Lane input) {
     return added.stream().allMatch(column -> UnsafeRow.isMutable(column.dataType()))
-        ? input.mostBytes() * (1 + 3.0 * added.size() / (before.size() + 1))
+        ? input.mostBytes() * (1 + 3.0 * added.size() / (input.output().size() + 1))
         : Lane.UNKNOWN;
   }
 

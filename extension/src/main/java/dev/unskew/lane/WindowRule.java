@@ -27,7 +27,8 @@ import org.apache.spark.sql.execution.window.WindowExec;
  *     orders                    orders, in slices
  * </pre>
  *
- * A window over another with the same keys and order stays in the same ranges.
+ * A window over another with the same keys and order stays in the same ranges. One that only adds
+ * up whole keys goes to the {@link TotalsRule}.
  */
 final class WindowRule {
   private final LaneBuilder builder;
@@ -55,7 +56,19 @@ final class WindowRule {
     }
     context.use(Rule.WINDOW);
     context.repeatability.require(child, Plans.output(child));
-    return inRanges(window, input, demand);
+    WindowFunctions functions = functionsOf(window, input);
+    // Rows that are in ranges already are evaluated there at no further cost.
+    return functions
+        .asAggregate(list(window.partitionSpec()))
+        .filter(totals -> input.ranges() == null)
+        .map(totals -> new TotalsRule(context, totals).apply(input, functions.columns(), demand))
+        .orElseGet(() -> inRanges(window, input, demand));
+  }
+
+  private WindowFunctions functionsOf(WindowExec window, Lane input) {
+    return new WindowFunctions(
+        (WindowExec) Plans.withChildren(window, input.plan()),
+        context.settings.reorderFloatingPoint());
   }
 
   /** Spark itself plans a correlated subquery with ORDER BY and LIMIT this way. */
@@ -76,10 +89,7 @@ final class WindowRule {
 
   /** The window's results, from a lane of its input that is the same whenever it is read. */
   Lane inRanges(WindowExec window, Lane input, Demand demand) {
-    WindowFunctions functions =
-        new WindowFunctions(
-            (WindowExec) Plans.withChildren(window, input.plan()),
-            context.settings.reorderFloatingPoint());
+    WindowFunctions functions = functionsOf(window, input);
     List<Expression> keys = list(window.partitionSpec());
     List<SortOrder> order = list(window.orderSpec());
     RangeRouting ranges = input.ranges();
@@ -102,12 +112,13 @@ final class WindowRule {
     }
     boolean isSorted =
         ranged.tiesFixed() && Plans.isSorted(ranged.plan(), Plans.requiredOrder(window, 0));
+    boolean fixesTies = demand.reruns() ? functions.needsSortedRows() : functions.tellsTiesApart();
     return new Lane(
-        new RangeWindowExec(window, functions, routing, isSorted, ranged.plan()),
+        new RangeWindowExec(window, functions, routing, isSorted, fixesTies, ranged.plan()),
         ranged.homes(),
         Lane.UNKNOWN,
         null,
         routing,
-        isSorted || functions.needsSortedRows());
+        isSorted || fixesTies);
   }
 }

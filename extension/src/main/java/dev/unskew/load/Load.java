@@ -1,7 +1,9 @@
 package dev.unskew.load;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An operator's output and the work of getting it, partition by partition. Work is in nanoseconds
@@ -25,6 +27,8 @@ public final class Load {
   /** The least rows of each frequent key, by its hash. */
   final Map<Integer, Double> keyRows = new HashMap<>();
 
+  private double @Nullable [] largestKeyBytes;
+
   Load(int partitions) {
     rows = new double[partitions];
     bytes = new double[partitions];
@@ -41,14 +45,15 @@ public final class Load {
 
   /** About how large the rows of the most frequent key in these partitions are, NULL aside. */
   public double largestKeyBytes(Span span) {
-    double most = 0;
-    for (Map.Entry<Integer, Double> key : keyRows.entrySet()) {
-      int p = partitionOf(key.getKey());
-      if (p >= span.start() && p < span.end()) {
-        most = Math.max(most, bytes[p] * Math.min(1, key.getValue() / Math.max(1, rows[p])));
-      }
+    if (largestKeyBytes == null) {
+      double[] most = new double[rows.length];
+      keyRows.forEach((key, count) -> {
+        int p = partitionOf(key);
+        most[p] = Math.max(most[p], bytes[p] * Math.min(1, count / Math.max(1, rows[p])));
+      });
+      largestKeyBytes = most;
     }
-    return most;
+    return Arrays.stream(largestKeyBytes, span.start(), span.end()).max().orElse(0);
   }
 
   /** Adds another operator's rows and work. */

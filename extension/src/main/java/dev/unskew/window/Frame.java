@@ -11,6 +11,14 @@ import org.jspecify.annotations.Nullable;
  * @param upper null if it ends with the key
  */
 record Frame(@Nullable Edge lower, @Nullable Edge upper, List<Call> calls) implements Serializable {
+  boolean isWholeKey() {
+    return lower == null && upper == null;
+  }
+
+  boolean countsRows() {
+    return lower instanceof Edge.Rows || upper instanceof Edge.Rows;
+  }
+
   boolean slides() {
     return lower != null && upper != null;
   }

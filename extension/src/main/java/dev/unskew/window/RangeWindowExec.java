@@ -44,15 +44,18 @@ public final class RangeWindowExec extends LaneNode {
   private final transient WindowFunctions functions;
   private final transient RangeRouting routing;
   private final boolean isSorted;
+  private final boolean fixesTies;
 
   /**
-   * {@code isSorted} says that the child's rows are in the order, with ties as every pass has them.
+   * @param isSorted whether the child's rows are in the order, with ties as every pass has them
+   * @param fixesTies whether even a range of nothing but ties must be sorted, by its rows' bytes
    */
   public RangeWindowExec(
       WindowExec window,
       WindowFunctions functions,
       RangeRouting routing,
       boolean isSorted,
+      boolean fixesTies,
       SparkPlan child) {
     super(
         new Shape(
@@ -64,6 +67,7 @@ public final class RangeWindowExec extends LaneNode {
     this.functions = functions;
     this.routing = routing;
     this.isSorted = isSorted;
+    this.fixesTies = fixesTies;
   }
 
   private static List<Attribute> newColumns(WindowExec window) {
@@ -78,14 +82,15 @@ public final class RangeWindowExec extends LaneNode {
 
   @Override
   protected LaneNode copyWith(List<SparkPlan> children) {
-    return new RangeWindowExec(window, functions, routing, isSorted, children.get(0));
+    return new RangeWindowExec(window, functions, routing, isSorted, fixesTies, children.get(0));
   }
 
   @Override
   public RDD<InternalRow> doExecute() {
     RDD<InternalRow> input = child().execute();
     Passes passes =
-        new Passes(functions, routing.ranges(), !isSorted && functions.needsSortedRows());
+        new Passes(
+            functions, routing.ranges(), !isSorted && functions.needsSortedRows(), fixesTies);
     RDD<InternalRow> wholeKeys = wholeKeys(input);
     if (passes.ranges.isEmpty()) {
       return wholeKeys;
@@ -117,7 +122,8 @@ public final class RangeWindowExec extends LaneNode {
   }
 
   /** The two passes over the tasks that hold a range. */
-  private record Passes(WindowFunctions functions, Map<Integer, Range> ranges, boolean sorts)
+  private record Passes(
+      WindowFunctions functions, Map<Integer, Range> ranges, boolean sorts, boolean fixesTies)
       implements Serializable {
     Iterator<Product2<Object, InternalRow>> summarize(int task, Supplier<RowSource> input) {
       Range range = ranges.get(task);
@@ -125,7 +131,8 @@ public final class RangeWindowExec extends LaneNode {
         return Shuffles.address(() -> null, row -> Mail.SUMMARIES);
       }
       return new Summarizer(functions, range)
-          .summarize(functions.summarizesUnsorted() ? input.get() : sorted(range, input.get()));
+          .summarize(
+              functions.summarizesUnsorted(range) ? input.get() : sorted(range, input.get()));
     }
 
     Iterator<InternalRow> evaluate(int task, Supplier<RowSource> input, Mail mail) {
@@ -136,7 +143,9 @@ public final class RangeWindowExec extends LaneNode {
 
     private RowSource sorted(Range range, RowSource rows) {
       List<SortOrder> order = range.isAllTies() ? List.of() : functions.order;
-      return sorts ? new TotalSorter(order, functions.input).sort(rows) : rows;
+      return sorts && (fixesTies || !order.isEmpty())
+          ? new TotalSorter(order, functions.input).sort(rows)
+          : rows;
     }
   }
 

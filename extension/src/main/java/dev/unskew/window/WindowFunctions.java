@@ -3,6 +3,7 @@ package dev.unskew.window;
 import static dev.unskew.spark.Scala.list;
 import static dev.unskew.spark.Scala.orNull;
 
+import dev.unskew.aggregate.Aggregation;
 import dev.unskew.aggregate.Merging;
 import dev.unskew.aggregate.WideSum;
 import dev.unskew.core.Declined;
@@ -10,11 +11,13 @@ import dev.unskew.core.Reason;
 import dev.unskew.core.Settings;
 import dev.unskew.spark.Exprs;
 import dev.unskew.spark.Scala;
+import dev.unskew.spark.Types;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.CurrentRow$;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -37,6 +40,7 @@ import org.apache.spark.sql.execution.window.WindowExec;
 import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.LongType;
 import org.jspecify.annotations.Nullable;
+import scala.Option;
 
 /**
  * A window's functions, reduced to the two kinds that ranges can evaluate: ranks, which need only
@@ -94,19 +98,59 @@ public final class WindowFunctions implements Serializable {
     return budgets;
   }
 
+  public List<NamedExpression> columns() {
+    return columns.stream().map(NamedExpression.class::cast).toList();
+  }
+
+  /** The same results from an aggregate, if they are plain totals of keys that equal by bytes. */
+  public Optional<Aggregation> asAggregate(List<Expression> keys) {
+    boolean keysFit =
+        Types.hashable(keys)
+            && keys.stream()
+                .allMatch(
+                    key -> key instanceof Attribute && !Types.holdsFloatingPoint(key.dataType()));
+    if (!keysFit || !order.isEmpty() || !ranks.isEmpty() || !budgets.isEmpty()) {
+      return Optional.empty();
+    }
+    AggregateExpression[] calls = new AggregateExpression[results.size()];
+    for (Frame frame : frames) {
+      for (Call call : frame.calls()) {
+        if (!frame.isWholeKey()
+            || !(call instanceof Call.Aggregate total)
+            || !(total.function() instanceof DeclarativeAggregate)) {
+          return Optional.empty();
+        }
+        calls[call.field()] =
+            total.function().toAggregateExpression(false, Option.apply(total.filter()));
+      }
+    }
+    List<NamedExpression> grouping =
+        keys.stream().distinct().map(NamedExpression.class::cast).toList();
+    return Optional.of(
+        new Aggregation(grouping, List.of(calls), results, 0, Scala.concat(grouping, results)));
+  }
+
   /** Whether a range's summary can be made from its rows as they come. */
-  boolean summarizesUnsorted() {
-    return !has(Rank.Kind.DENSE_RANK)
-        && frames.stream()
-            .allMatch(f -> !f.sharesRows() && f.calls().stream().allMatch(Call::ignoresOrder));
+  boolean summarizesUnsorted(Range range) {
+    return foldsIgnoreOrder() && (range.isAllTies() || !has(Rank.Kind.DENSE_RANK));
+  }
+
+  private boolean foldsIgnoreOrder() {
+    return frames.stream()
+        .allMatch(f -> !f.sharesRows() && f.calls().stream().allMatch(Call::ignoresOrder));
   }
 
   /** Whether the rows' order, even among ties, has any bearing on the results. */
   public boolean needsSortedRows() {
-    return !order.isEmpty()
-        || !summarizesUnsorted()
-        || !ranks.isEmpty()
-        || frames.stream().anyMatch(frame -> frame.lower() != null || frame.upper() != null);
+    return !order.isEmpty() || tellsTiesApart();
+  }
+
+  /** Whether the order among rows that tie has any bearing on the results. */
+  public boolean tellsTiesApart() {
+    return !foldsIgnoreOrder()
+        || has(Rank.Kind.ROW_NUMBER)
+        || has(Rank.Kind.NTILE)
+        || frames.stream().anyMatch(Frame::countsRows);
   }
 
   boolean has(Rank.Kind kind) {

@@ -24,6 +24,8 @@ class ArithmeticTest {
       "SELECT customer_id, sum(term) FROM terms JOIN accounts USING (customer_id) GROUP BY customer_id";
   private static final String RUNNING =
       "SELECT id, sum(term) OVER (PARTITION BY customer_id ORDER BY id) FROM terms";
+  private static final String TOTAL =
+      "SELECT id, sum(term) OVER (PARTITION BY customer_id) FROM terms";
 
   /** Gives customer 7 120 rows, whose terms repeat this cycle. */
   private static Differential over(String cycle, String sql) {
@@ -51,13 +53,13 @@ class ArithmeticTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {GROUPED, RUNNING})
+  @ValueSource(strings = {GROUPED, RUNNING, TOTAL})
   void overflowOfTheTotalAloneFailsUnderAnsi(String sql) {
     over(MAX + " DIV 100", sql).with(ANSI, true).assertBothFail("ARITHMETIC_OVERFLOW");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {GROUPED, RUNNING})
+  @ValueSource(strings = {GROUPED, RUNNING, TOTAL})
   void overflowWrapsAroundWithoutAnsi(String sql) {
     over(MAX + " DIV 10", sql).with(ANSI, false).assertLane();
   }
@@ -71,7 +73,7 @@ class ArithmeticTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {GROUPED, RUNNING})
+  @ValueSource(strings = {GROUPED, RUNNING, TOTAL})
   void decimalOverflowInOneSliceIsNullWithoutAnsi(String sql) {
     over("1", sql.replace("sum(term)", "sum(IF(id IN (50, 51), %s, term))".formatted(HUGE_DECIMAL)))
         .with(ANSI, false)

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.unskew.testing.Run;
 import dev.unskew.testing.Shop;
 import dev.unskew.testing.TestSpark;
+import org.apache.spark.sql.execution.joins.SortMergeJoinExec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +43,19 @@ class HardJoinTest {
             "SELECT * FROM orders o %s JOIN periods p ON o.customer_id = p.customer_id AND ts >= starts AND ts < ends"
                 .formatted(type))
         .assertLane();
+  }
+
+  @Test
+  void innerMergeStreamsTheLargerKeyWhicheverSideItIsOn() {
+    // The order is asked for, so the join cannot hash.
+    Run run =
+        query(
+                "SELECT * FROM accounts a JOIN orders o ON a.customer_id = o.customer_id SORT BY a.customer_id")
+            .assertLane("split-join");
+    assertThat(run.operators())
+        .filteredOn(SortMergeJoinExec.class::isInstance)
+        .anyMatch(join ->
+            ((SortMergeJoinExec) join).left().schema().getFieldIndex("order_id").isDefined());
   }
 
   @Test

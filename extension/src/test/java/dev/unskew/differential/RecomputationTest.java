@@ -26,6 +26,7 @@ class RecomputationTest {
         "SELECT * FROM (SELECT /*+ COALESCE(1) */ * FROM orders) JOIN customers USING (customer_id)",
         "SELECT *, row_number() OVER w, lag(total) OVER w FROM orders WINDOW w AS (PARTITION BY customer_id ORDER BY ts, order_id)",
         "SELECT quantity, row_number() OVER (ORDER BY quantity) FROM orders",
+        "SELECT order_id, sum(total) OVER (PARTITION BY customer_id) FROM orders",
         "SELECT customer_id, median(ts) FROM orders GROUP BY customer_id"
       })
   void everyOtherPartitionIsComputedFromRecomputedShuffles(String sql) {

@@ -104,9 +104,32 @@ class WindowTest {
   }
 
   @ParameterizedTest
-  @MethodSource("partitionings")
-  void aggregatesOverTheWholeKey(String partitioning) {
-    assertLane(AGGREGATES, partitioning);
+  @ValueSource(
+      strings = {
+        BY_CUSTOMER,
+        " ",
+        "PARTITION BY customer_id, coupon, customer_id",
+        "PARTITION BY array(customer_id), named_struct('coupon', coupon)"
+      })
+  void totalsOfTheWholeKeyComeToTheRows(String partitioning) {
+    Run run =
+        assertLane(AGGREGATES + ", sum(total) OVER w AS again, sum(ts / 4D) OVER w", partitioning);
+    assertThat(run.planText()).contains("back to the slices").doesNotContain("RangeWindow");
+  }
+
+  @Test
+  void totalsOfAKeyThatEqualsWithOtherBytes() {
+    assertLane("count(*) OVER w", "PARTITION BY IF(ts % 2 = 0, 0D, -0D) * (customer_id % 7)");
+  }
+
+  @Test
+  void shareOfTheTotalFeedsARank() {
+    query(
+            """
+            SELECT order_id, share, rank() OVER (PARTITION BY customer_id ORDER BY share)
+            FROM (SELECT *, total / sum(total) OVER (PARTITION BY customer_id) AS share FROM orders)
+            """)
+        .assertLane("window");
   }
 
   @ParameterizedTest
