@@ -38,7 +38,7 @@ class ClusterTest {
   private static final List<Phase> phases = new ArrayList<>();
 
   /** One stage of one lane's query. */
-  private record Phase(Lane lane, int stage, int tasks) {}
+  private record Phase(Lane lane, int stage) {}
 
   @BeforeAll
   static void rehearse() throws IOException {
@@ -46,8 +46,8 @@ class ClusterTest {
     cluster.submit(ORDERS, Map.of());
     for (Lane lane : Lane.values()) {
       stock.put(lane, lane.stock());
-      List<Integer> tasks = lane.rehearse(stock.get(lane));
-      IntStream.range(0, tasks.size()).forEach(i -> phases.add(new Phase(lane, i, tasks.get(i))));
+      IntStream.range(0, lane.rehearse(stock.get(lane)))
+          .forEach(i -> phases.add(new Phase(lane, i)));
     }
   }
 
@@ -67,7 +67,7 @@ class ClusterTest {
 
   private static void crash(Phase phase, SplittableRandom random) {
     Cluster.awaitExecutors();
-    Moment crash = new Moment(phase.stage, random.nextInt(phase.tasks), () -> Fault.CRASH);
+    Moment crash = new Moment(phase.stage, random.nextDouble(), () -> Fault.CRASH);
     phase.lane.assertSurvives(stock.get(phase.lane), random.nextBoolean(), crash);
     assertThat(crash.came()).isTrue();
   }

@@ -26,7 +26,8 @@ public final class Faults implements SparkPlugin {
   }
 
   /** A task that is starting. {@code jobGroup} is null if it has none. */
-  record Task(int stage, int stageAttempt, int partition, int attempt, String jobGroup)
+  record Task(
+      int stage, int stageAttempt, int partition, int partitions, int attempt, String jobGroup)
       implements Serializable {
     boolean isFirstTry() {
       return stageAttempt == 0 && attempt == 0;
@@ -102,6 +103,7 @@ public final class Faults implements SparkPlugin {
                     context.stageId(),
                     context.stageAttemptNumber(),
                     context.partitionId(),
+                    context.numPartitions(),
                     context.attemptNumber(),
                     context.getLocalProperty("spark.jobGroup.id")));
       } catch (Exception e) {

@@ -5,10 +5,9 @@ import dev.unskew.integration.cluster.Faults.Task;
 import dev.unskew.testing.Differential;
 import dev.unskew.testing.Run;
 import dev.unskew.testing.TestSpark;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -70,17 +69,17 @@ enum Lane {
         .assertLaneOnTheWay(rule);
   }
 
-  /** How many tasks each stage has when nothing goes wrong, in the order in which they start. */
-  List<Integer> rehearse(Run stock) {
-    Map<Integer, Integer> tasks = new LinkedHashMap<>();
+  /** How many stages run when nothing goes wrong. */
+  int rehearse(Run stock) {
+    Set<Integer> stages = new HashSet<>();
     assertSurvives(
         stock,
         false,
         task -> {
-          tasks.merge(task.stage(), 1, Integer::sum);
+          stages.add(task.stage());
           return Fault.NONE;
         });
-    return new ArrayList<>(tasks.values());
+    return stages.size();
   }
 
   private Dataset<Row> result(SparkSession spark, boolean throughFiles) {

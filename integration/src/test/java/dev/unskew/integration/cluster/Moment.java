@@ -7,17 +7,21 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Strikes once, as the nth task of a query's nth stage starts. Both count from 0. */
+/**
+ * Strikes once, some way into a query's nth stage, counted from 0. Stages that are independent may
+ * start in either order, so the way is a fraction of whatever tasks the stage turns out to have.
+ */
 final class Moment implements Function<Task, Fault> {
   private final int stage;
+  private final double way;
   private final Supplier<Fault> strike;
   private final List<Integer> stagesSeen = new ArrayList<>();
-  private int tasksToGo;
+  private int tasksStarted;
   private volatile boolean came;
 
-  Moment(int stage, int task, Supplier<Fault> strike) {
+  Moment(int stage, double way, Supplier<Fault> strike) {
     this.stage = stage;
-    this.tasksToGo = task;
+    this.way = way;
     this.strike = strike;
   }
 
@@ -26,7 +30,9 @@ final class Moment implements Function<Task, Fault> {
     if (!stagesSeen.contains(task.stage())) {
       stagesSeen.add(task.stage());
     }
-    if (came || stagesSeen.indexOf(task.stage()) != stage || tasksToGo-- > 0) {
+    if (came
+        || stagesSeen.indexOf(task.stage()) != stage
+        || ++tasksStarted < way * task.partitions()) {
       return Fault.NONE;
     }
     came = true;
