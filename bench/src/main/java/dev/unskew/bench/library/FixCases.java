@@ -3,13 +3,12 @@ package dev.unskew.bench.library;
 import static org.apache.spark.sql.functions.max;
 import static org.apache.spark.sql.functions.sum;
 
+import dev.unskew.bench.Race;
 import dev.unskew.bench.workloads.Workload;
 import dev.unskew.library.SkewJoin;
 import dev.unskew.library.Unskew;
-import dev.unskew.runner.measure.Rows;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -58,17 +57,10 @@ final class FixCases {
     race.run(
         workload.name(),
         List.of(
-            way("by hand", () -> spark.sql(workload.byHand().orElseThrow())),
-            way("library, told the keys", () -> fix.query().apply(fix.told())),
-            way("library, finding them", () -> fix.query().apply(fix.untold()))));
+            Race.Way.of("by hand", () -> spark.sql(workload.byHand().orElseThrow())),
+            Race.Way.of("library, told the keys", () -> fix.query().apply(fix.told())),
+            Race.Way.of("library, finding them", () -> fix.query().apply(fix.untold()))));
   }
 
   private record Case(SkewJoin told, SkewJoin untold, Function<SkewJoin, Dataset<Row>> query) {}
-
-  private static Race.Way way(String name, Supplier<Dataset<Row>> query) {
-    return new Race.Way(
-        name,
-        () -> Rows.fingerprint(query.get()),
-        () -> query.get().write().format("noop").mode("overwrite").save());
-  }
 }

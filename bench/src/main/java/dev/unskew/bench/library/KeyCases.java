@@ -2,6 +2,7 @@ package dev.unskew.bench.library;
 
 import static org.apache.spark.sql.functions.col;
 
+import dev.unskew.bench.Race;
 import dev.unskew.core.keys.KeyProfile;
 import dev.unskew.library.Keys;
 import dev.unskew.library.Unskew;

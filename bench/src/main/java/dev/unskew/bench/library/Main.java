@@ -1,5 +1,6 @@
 package dev.unskew.bench.library;
 
+import dev.unskew.bench.Race;
 import dev.unskew.bench.workloads.Setup;
 import dev.unskew.bench.workloads.Tables;
 import dev.unskew.bench.workloads.Workload;
@@ -8,7 +9,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.spark.sql.SparkSession;
 import picocli.CommandLine;
@@ -56,13 +56,8 @@ public final class Main implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Map<String, String> settings =
-        Map.of(
-            "spark.unskew.enabled", "false",
-            "spark.default.parallelism", String.valueOf(Race.SLOTS),
-            "spark.sql.autoBroadcastJoinThreshold", "-1",
-            "spark.sql.files.openCostInBytes", "64KB");
-    return new Spark("local[2]", settings).run(this::measure) ? 0 : 1;
+    Spark spark = new Spark("local[2]", Race.SETTINGS).withDefault("spark.unskew.enabled", false);
+    return spark.run(this::measure) ? 0 : 1;
   }
 
   private boolean measure(SparkSession spark) {

@@ -1,9 +1,7 @@
 package dev.unskew.bench.replay;
 
-import static java.util.Comparator.comparingDouble;
-
 import com.github.luben.zstd.ZstdOutputStream;
-import dev.unskew.core.Units;
+import dev.unskew.bench.Timing;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -91,27 +89,14 @@ public final class Main implements Callable<Integer> {
       spark.add(replay(log));
       unskew.add(diagnose(log, ""));
     }
-    spark.sort(comparingDouble(Timing::seconds));
-    unskew.sort(comparingDouble(Timing::seconds));
     System.out.printf(
         Locale.ROOT,
         "| %s | %d MB | %s | %s | %.1fx |%n",
         log.getFileName(),
         Files.size(log) / 1_000_000,
-        describe(spark),
-        describe(unskew),
-        spark.get(runs / 2).seconds() / unskew.get(runs / 2).seconds());
-  }
-
-  private static String describe(List<Timing> sorted) {
-    Timing median = sorted.get(sorted.size() / 2);
-    return String.format(
-        Locale.ROOT,
-        "%.2f s (%.2f to %.2f), %s",
-        median.seconds(),
-        sorted.getFirst().seconds(),
-        sorted.getLast().seconds(),
-        Units.bytes(median.peakBytes()));
+        Timing.describe(spark),
+        Timing.describe(unskew),
+        Timing.median(spark).seconds() / Timing.median(unskew).seconds());
   }
 
   private Path generate(SeedLog seed, int copies, String name) throws IOException {

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -30,6 +31,11 @@ public final class Tables {
   /** Makes a view of each table that the workload reads. */
   public void register(Workload workload) {
     tablesOf(workload).forEach((name, table) -> table.createOrReplaceTempView(name));
+  }
+
+  /** The folder of one table. */
+  public Path folderOf(String name) {
+    return generate(name, Objects.requireNonNull(generators.get(name), name));
   }
 
   /** The same views over a few of each table's files, which is enough to warm the JVM. */

@@ -1,27 +1,46 @@
-package dev.unskew.bench.library;
+package dev.unskew.bench;
 
 import dev.unskew.core.Measurement;
 import dev.unskew.runner.measure.Meter;
+import dev.unskew.runner.measure.Rows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /** Times several ways to one answer, in turns, and prints each beside the first. */
-final class Race {
-  static final int SLOTS = 64;
+public final class Race {
+  private static final int SLOTS = 64;
+
+  /** The settings of the workloads' method. */
+  public static final Map<String, String> SETTINGS =
+      Map.of(
+          "spark.default.parallelism", String.valueOf(SLOTS),
+          "spark.sql.autoBroadcastJoinThreshold", "-1",
+          "spark.sql.files.openCostInBytes", "64KB");
 
   /** {@code answer} also warms the JVM for {@code work}, which is what is timed. */
-  record Way(String name, Supplier<Object> answer, Runnable work) {}
+  public record Way(String name, Supplier<Object> answer, Runnable work) {
+    /** A query, whose answer is its rows. */
+    public static Way of(String name, Supplier<Dataset<Row>> query) {
+      return new Way(
+          name,
+          () -> Rows.fingerprint(query.get()),
+          () -> query.get().write().format("noop").mode("overwrite").save());
+    }
+  }
 
   private final SparkSession spark;
   private final int runs;
   private final String only;
   private boolean agreed = true;
 
-  Race(SparkSession spark, int runs, String only) {
+  public Race(SparkSession spark, int runs, String only) {
     this.spark = spark;
     this.runs = runs;
     this.only = only;
@@ -30,7 +49,7 @@ final class Race {
     System.out.println("|---|---|---|---|---|---|---|---|");
   }
 
-  void run(String name, List<Way> ways) {
+  public void run(String name, List<Way> ways) {
     if (!name.matches(only)) {
       return;
     }
@@ -60,7 +79,7 @@ final class Race {
     }
   }
 
-  boolean agreed() {
+  public boolean agreed() {
     return agreed;
   }
 

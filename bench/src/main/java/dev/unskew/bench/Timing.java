@@ -1,9 +1,14 @@
-package dev.unskew.bench.replay;
+package dev.unskew.bench;
 
+import static java.util.Comparator.comparingDouble;
+
+import dev.unskew.core.Units;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
@@ -12,10 +17,10 @@ import java.util.concurrent.TimeUnit;
  *
  * @param peakBytes its peak resident memory; 0 where there is no /proc to ask
  */
-record Timing(double seconds, long peakBytes) {
+public record Timing(double seconds, long peakBytes) {
   private static final int POLL_MILLIS = 50;
 
-  static Timing of(List<String> command, Map<String, String> environment)
+  public static Timing of(List<String> command, Map<String, String> environment)
       throws IOException, InterruptedException {
     ProcessBuilder builder =
         new ProcessBuilder(command)
@@ -32,6 +37,23 @@ record Timing(double seconds, long peakBytes) {
       throw new IOException(command.getFirst() + " exited with " + process.exitValue());
     }
     return new Timing((System.nanoTime() - start) / 1e9, peak);
+  }
+
+  /** The median of some runs, with their range. */
+  public static String describe(List<Timing> runs) {
+    Timing median = median(runs);
+    DoubleSummaryStatistics all = runs.stream().mapToDouble(Timing::seconds).summaryStatistics();
+    return String.format(
+        Locale.ROOT,
+        "%.2f s (%.2f to %.2f), %s",
+        median.seconds,
+        all.getMin(),
+        all.getMax(),
+        Units.bytes(median.peakBytes));
+  }
+
+  public static Timing median(List<Timing> runs) {
+    return runs.stream().sorted(comparingDouble(Timing::seconds)).toList().get(runs.size() / 2);
   }
 
   private static long peakSoFar(Process process) {
