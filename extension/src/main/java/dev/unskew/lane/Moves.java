@@ -7,9 +7,10 @@ import dev.unskew.exec.HashRouting.Run;
 import dev.unskew.exec.LaneExchangeExec;
 import dev.unskew.exec.LaneNode.Shape;
 import dev.unskew.exec.MapRowsExec;
+import dev.unskew.exec.PrefixSorter;
+import dev.unskew.exec.PrefixSorter.Ties;
 import dev.unskew.exec.RegroupExec;
 import dev.unskew.exec.RegroupedRDD.Piece;
-import dev.unskew.exec.TotalSorter;
 import dev.unskew.spark.Plans;
 import dev.unskew.window.RangeRouting;
 import java.util.ArrayList;
@@ -45,16 +46,23 @@ final class Moves {
   }
 
   static Lane sort(Lane lane, List<SortOrder> order) {
-    return Plans.isSorted(lane.plan(), order)
-        ? lane
-        : lane.reordered(new SortExec(seq(order), false, lane.plan(), 0), lane.mostBytes(), false);
+    if (Plans.isSorted(lane.plan(), order)) {
+      return lane;
+    }
+    // A slice is mostly one key, which Spark's own sort passes over quickly.
+    SparkPlan sorted =
+        lane.isWhole() && PrefixSorter.gains(order)
+            ? PrefixSorter.plan(order, lane.plan(), Ties.AS_THEY_CAME)
+            : new SortExec(seq(order), false, lane.plan(), 0);
+    return lane.reordered(sorted, lane.mostBytes(), false);
   }
 
   /** Sorts so that even ties come out in the same order every time. */
   static Lane sortTotally(Lane lane, List<SortOrder> order) {
     return lane.tiesFixed() && Plans.isSorted(lane.plan(), order)
         ? lane
-        : lane.reordered(TotalSorter.plan(order, lane.plan()), lane.mostBytes(), true);
+        : lane.reordered(
+            PrefixSorter.plan(order, lane.plan(), Ties.BY_BYTES), lane.mostBytes(), true);
   }
 
   /** A lane whose task <i>i</i> runs this one's task {@code tasks.get(i)}. */

@@ -4,11 +4,12 @@ import static dev.unskew.spark.Scala.list;
 
 import dev.unskew.exec.LaneNode;
 import dev.unskew.exec.MappedRDD;
+import dev.unskew.exec.PrefixSorter;
+import dev.unskew.exec.PrefixSorter.Ties;
 import dev.unskew.exec.RegroupedRDD;
 import dev.unskew.exec.RegroupedRDD.Piece;
 import dev.unskew.exec.RowSource;
 import dev.unskew.exec.Shuffles;
-import dev.unskew.exec.TotalSorter;
 import dev.unskew.spark.Plans;
 import dev.unskew.spark.Scala;
 import java.io.Serializable;
@@ -117,7 +118,10 @@ public final class RangeWindowExec extends LaneNode {
   private RDD<InternalRow> wholeKeys(RDD<InternalRow> input) {
     SparkPlan rows = new Executed(Shape.of(child()), input);
     return Plans.withChildren(
-            window, isSorted ? rows : TotalSorter.plan(Plans.requiredOrder(window, 0), rows))
+            window,
+            isSorted
+                ? rows
+                : PrefixSorter.plan(Plans.requiredOrder(window, 0), rows, Ties.BY_BYTES))
         .execute();
   }
 
@@ -144,7 +148,7 @@ public final class RangeWindowExec extends LaneNode {
     private RowSource sorted(Range range, RowSource rows) {
       List<SortOrder> order = range.isAllTies() ? List.of() : functions.order;
       return sorts && (fixesTies || !order.isEmpty())
-          ? new TotalSorter(order, functions.input).sort(rows)
+          ? new PrefixSorter(order, functions.input, Ties.BY_BYTES).sort(rows)
           : rows;
     }
   }

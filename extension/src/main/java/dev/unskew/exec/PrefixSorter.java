@@ -9,7 +9,9 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
@@ -31,39 +33,78 @@ import org.apache.spark.util.collection.unsafe.sort.PrefixComparators;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sorts rows by an order and then by their bytes, so that every pass over them agrees on ties.
+ * Sorts rows by radix where Spark would compare them.
  *
- * <p>Spark radix-sorts only by a single column, and otherwise compares whole rows whenever the
+ * <p>Spark radix-sorts only by a single number, and otherwise compares whole rows whenever the
  * first column ties, as it always does within a hot key. This radix-sorts by one column's prefix
- * and then sorts each run of ties: a short one on the heap, a long one by the next column.
+ * and then sorts each run of ties: a short one on the heap, a long one as a sort of its own.
  */
-public final class TotalSorter {
+public final class PrefixSorter {
+  /** What becomes of rows that tie in the order. */
+  public enum Ties {
+    /** They stay in the order of their arrival, as in Spark's comparing sort. */
+    AS_THEY_CAME,
+    /** They are sorted by their bytes, so that every pass over them agrees. */
+    BY_BYTES
+  }
+
   private static final int MOST_BYTES_ON_HEAP = 256 << 10;
+  private static final int ROWS_PEEKED = 64;
 
   private final List<SortOrder> order;
   private final List<Attribute> columns;
+  private final Ties ties;
   private final BaseOrdering byOrder;
   private long peakMemory;
 
-  public TotalSorter(List<SortOrder> order, List<Attribute> columns) {
+  public PrefixSorter(List<SortOrder> order, List<Attribute> columns, Ties ties) {
     this.order = order;
     this.columns = columns;
+    this.ties = ties;
     this.byOrder = RowOrdering.create(seq(order), seq(columns));
   }
 
   /** An operator that sorts each of its child's tasks. */
-  public static SparkPlan plan(List<SortOrder> order, SparkPlan child) {
+  public static SparkPlan plan(List<SortOrder> order, SparkPlan child, Ties ties) {
     List<Attribute> columns = Plans.output(child);
     return new MapRowsExec(
-        "TotalSort",
+        ties == Ties.BY_BYTES ? "TotalSort" : "PrefixSort",
         order.toString(),
         new LaneNode.Shape(columns, child.outputPartitioning(), order),
         child,
-        (task, rows) -> new TotalSorter(order, columns).sort(rows));
+        (task, rows) -> new PrefixSorter(order, columns, ties).sort(rows));
   }
 
+  /** Whether this would sort faster than Spark, for lack of a number to sort by alone. */
+  public static boolean gains(List<SortOrder> order) {
+    return order.size() > 1 || !SortPrefixUtils.canSortFullyWithPrefix(order.get(0));
+  }
+
+  /** Reads nothing until a row is asked for, since a merge join may never ask. */
   public RowSource sort(RowSource rows) {
-    return sortFrom(0, rows);
+    return RowSource.concat(
+        List.of(rows), all -> ties == Ties.BY_BYTES ? sortFrom(0, all) : sortStably(all));
+  }
+
+  /** The prefix is used only if it tells most of the first rows apart. */
+  private RowSource sortStably(RowSource rows) {
+    SortOrder column = Exprs.bind(order.get(0), columns);
+    // Spark's radix sort sets NULLs aside by swapping rows, so here they go by their stand-in.
+    PrefixComputer prefix = new ColumnPrefix(new SortPrefix(column), false);
+    List<InternalRow> first = new ArrayList<>();
+    Set<Long> prefixes = new HashSet<>();
+    int bytes = 0;
+    for (InternalRow row;
+        first.size() < ROWS_PEEKED && bytes < MOST_BYTES_ON_HEAP && (row = rows.next()) != null; ) {
+      first.add(row.copy());
+      prefixes.add(prefix.computePrefix(row).value);
+      bytes += ((UnsafeRow) row).getSizeInBytes();
+    }
+    RowSource all = RowSource.concat(List.of(RowSource.of(first), rows), part -> part);
+    PrefixComparator comparator = SortPrefixUtils.getPrefixComparator(column);
+    return prefixes.size() > first.size() / 2
+        ? sortByPrefix(all, prefix, comparator, this::sortByComparing)
+        : sortExternally(all, prefix, comparator, this::compare, false);
   }
 
   /** Sorts rows that agree on the columns before {@code level}. */
@@ -74,10 +115,10 @@ public final class TotalSorter {
     SortOrder column = Exprs.bind(order.get(level), columns);
     return sortByPrefix(
         rows,
-        new ColumnPrefix(new SortPrefix(column)),
+        new ColumnPrefix(new SortPrefix(column), true),
         SortPrefixUtils.getPrefixComparator(column),
         SortPrefixUtils.canSortFullyWithPrefix(column)
-            ? ties -> sortFrom(level + 1, ties)
+            ? run -> sortFrom(level + 1, run)
             : this::sortByComparing);
   }
 
@@ -90,9 +131,8 @@ public final class TotalSorter {
       return sortByComparing(rows);
     }
     // Spill files are merged by prefix and then by this, which keeps NULL apart from its stand-in.
-    Comparator<InternalRow> ties = nullsAsOrdered(prefix);
-    Runs runs = new Runs(sortExternally(rows, prefix, comparator, ties, true), prefix, sortLongRun);
-    return RowSource.flatten(runs::next);
+    RowSource sorted = sortExternally(rows, prefix, comparator, nullsAsOrdered(prefix), true);
+    return RowSource.flatten(new Runs(sorted, prefix, sortLongRun)::next);
   }
 
   private Comparator<InternalRow> nullsAsOrdered(PrefixComputer prefix) {
@@ -108,9 +148,10 @@ public final class TotalSorter {
 
   private int compare(InternalRow a, InternalRow b) {
     int result = byOrder.compare(a, b);
-    if (result == 0) {
-      result = Integer.compare(a.hashCode(), b.hashCode());
+    if (result != 0 || ties == Ties.AS_THEY_CAME) {
+      return result;
     }
+    result = Integer.compare(a.hashCode(), b.hashCode());
     return result != 0 || a.equals(b)
         ? result
         : Arrays.compare(((UnsafeRow) a).getBytes(), ((UnsafeRow) b).getBytes());
@@ -160,7 +201,7 @@ public final class TotalSorter {
     private final PrefixComputer prefix;
     private final Function<RowSource, RowSource> sortLongRun;
     private final List<InternalRow> run = new ArrayList<>();
-    private final Comparator<InternalRow> totalOrder = TotalSorter.this::compare;
+    private final Comparator<InternalRow> rowOrder = PrefixSorter.this::compare;
     private @Nullable InternalRow pending;
     private boolean startsRun;
     private long value;
@@ -189,7 +230,7 @@ public final class TotalSorter {
         }
       }
       if (run.size() > 1) {
-        run.sort(totalOrder);
+        run.sort(rowOrder);
       }
       return RowSource.of(run);
     }
@@ -219,8 +260,10 @@ public final class TotalSorter {
     private final Prefix result = new Prefix();
     private final UnsafeProjection projection;
     private final long standInForNull;
+    private final boolean marksNulls;
 
-    ColumnPrefix(SortPrefix prefix) {
+    ColumnPrefix(SortPrefix prefix, boolean marksNulls) {
+      this.marksNulls = marksNulls;
       projection = UnsafeProjection.create(prefix);
       standInForNull = prefix.nullValue();
     }
@@ -228,8 +271,8 @@ public final class TotalSorter {
     @Override
     public Prefix computePrefix(InternalRow row) {
       UnsafeRow prefix = projection.apply(row);
-      result.isNull = prefix.isNullAt(0);
-      result.value = result.isNull ? standInForNull : prefix.getLong(0);
+      result.isNull = marksNulls && prefix.isNullAt(0);
+      result.value = prefix.isNullAt(0) ? standInForNull : prefix.getLong(0);
       return result;
     }
   }
