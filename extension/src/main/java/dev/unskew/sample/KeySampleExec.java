@@ -3,9 +3,9 @@ package dev.unskew.sample;
 import static dev.unskew.spark.Scala.list;
 
 import dev.unskew.exec.LaneNode;
-import dev.unskew.exec.MappedRDD;
 import dev.unskew.spark.Exprs;
 import dev.unskew.spark.Plans;
+import dev.unskew.spark.Scala;
 import java.util.List;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -84,6 +84,6 @@ public final class KeySampleExec extends LaneNode {
 
   @Override
   public RDD<InternalRow> doExecute() {
-    return new MappedRDD<>(child().execute(), tap);
+    return child().execute().mapPartitionsWithIndex(tap, true, Scala.anyTag());
   }
 }

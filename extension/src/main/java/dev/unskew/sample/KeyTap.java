@@ -1,15 +1,13 @@
 package dev.unskew.sample;
 
-import dev.unskew.exec.MappedRDD;
-import dev.unskew.exec.RowSource;
 import dev.unskew.sample.Sampler.Drawn;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -17,7 +15,9 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
+import scala.Function2;
 import scala.Option;
+import scala.collection.AbstractIterator;
 import scala.collection.Iterator;
 
 /**
@@ -29,36 +29,46 @@ import scala.collection.Iterator;
  */
 record KeyTap(
     Expression hash, List<Expression> columns, boolean everyRow, SampleAccumulator accumulator)
-    implements MappedRDD.Task<InternalRow> {
+    implements Function2<Object, Iterator<InternalRow>, Iterator<InternalRow>>, Serializable {
   private static final int FIRST_STRIDE_BYTES = 4096;
   private static final int NAMES_KEPT = 16;
   private static final int LONGEST_NAME = 100;
 
   @Override
-  public Iterator<InternalRow> run(int task, Supplier<RowSource> input) {
-    return new Tapped(task, input.get()).toScala();
+  public Iterator<InternalRow> apply(Object task, Iterator<InternalRow> rows) {
+    return new Tapped((Integer) task, rows);
   }
 
-  private final class Tapped implements RowSource {
+  /** Every row of every shuffle passes here, so it is one iterator and no chain of adapters. */
+  private final class Tapped extends AbstractIterator<InternalRow> {
     private final int task;
-    private final RowSource rows;
+    private final Iterator<InternalRow> rows;
     private final Sampler<Integer> sampler;
     private final Set<Integer> seen = new HashSet<>();
     private final Map<Integer, KeyName> names = new HashMap<>();
+    private boolean reported;
 
-    Tapped(int task, RowSource rows) {
+    Tapped(int task, Iterator<InternalRow> rows) {
       this.task = task;
       this.rows = rows;
       this.sampler = new Sampler<>(MapSample.MOST_ROWS, everyRow ? 0.1 : FIRST_STRIDE_BYTES, task);
     }
 
     @Override
-    public @Nullable InternalRow next() {
+    public boolean hasNext() {
+      boolean hasNext = rows.hasNext();
+      if (!hasNext && !reported) {
+        reported = true;
+        report();
+      }
+      return hasNext;
+    }
+
+    @Override
+    public InternalRow next() {
       InternalRow row = rows.next();
       if (row instanceof UnsafeRow bytes && sampler.wants(bytes.getSizeInBytes())) {
         draw(bytes);
-      } else if (row == null) {
-        report();
       }
       return row;
     }
