@@ -18,6 +18,9 @@ public final class Balance {
   /** Starting a task and opening its blocks takes a few milliseconds. */
   private static final double SMALLEST_TASK = 10 * MILLISECOND;
 
+  /** Halving a task of a grid that is shorter than this costs more in reading than it evens out. */
+  private static final double SHORT_TASK = 100 * MILLISECOND;
+
   /**
    * What a lane costs in planning and code generation, and in scheduling for each further stage.
    */
@@ -26,7 +29,8 @@ public final class Balance {
   private static final double STAGE_COST = 15 * MILLISECOND;
   private static final double WELL_ABOVE_FAIR = 1.25;
   private static final double WELL_ABOVE_MEDIAN = 2;
-  private static final int TASKS_PER_SLOT = 4;
+  private static final int COLD_TASKS_PER_SLOT = 2;
+  private static final int SLICES_PER_SLOT = 4;
   private static final int FORCED_SLICES = 3;
 
   /** One of Spark's own tasks, which does {@code fraction} of these partitions' work. */
@@ -132,8 +136,8 @@ public final class Balance {
   /**
    * A few tasks for each slot make up for wrong estimates, but each task of a write makes a file.
    */
-  private double taskWork(boolean writesFiles) {
-    return Math.max(SMALLEST_TASK, fairShare / (writesFiles ? 1 : TASKS_PER_SLOT));
+  private double taskWork(int tasksPerSlot, boolean writesFiles) {
+    return Math.max(SMALLEST_TASK, fairShare / (writesFiles ? 1 : tasksPerSlot));
   }
 
   /** How many tasks a hot partition should become. Together they need be no more than the slots. */
@@ -145,15 +149,16 @@ public final class Balance {
     // Pairs are counted from lower bounds, and a condition may cost far more than it seems to.
     double size =
         explodes(partition)
-            ? Math.max(SMALLEST_TASK / 4, evenShare / (writesFiles ? 1 : 2))
-            : Math.max(taskWork(writesFiles), Math.max(medianWork / 2, evenShare));
+            ? Math.max(
+                SMALLEST_TASK / 4, evenShare / (writesFiles || evenShare < SHORT_TASK ? 1 : 2))
+            : Math.max(taskWork(SLICES_PER_SLOT, writesFiles), Math.max(medianWork / 2, evenShare));
     double toFit = 2 * inputBytes[partition] / cluster.taskMemoryBytes();
     return (int) Math.ceil(Math.max(2, Math.max(load.work[partition] / size - 0.01, toFit)));
   }
 
   /** The cold partitions in tasks of even work, none with more bytes than Spark would allow. */
   public List<Span> coldTasks(double mostBytes, boolean writesFiles) {
-    double size = taskWork(writesFiles);
+    double size = taskWork(COLD_TASKS_PER_SLOT, writesFiles);
     List<Span> tasks = new ArrayList<>();
     for (int start = hot.nextClearBit(0); start < inputBytes.length; ) {
       int end = start + 1;

@@ -5,10 +5,14 @@ import static dev.unskew.spark.Scala.list;
 import dev.unskew.aggregate.Aggregation;
 import dev.unskew.aggregate.GrowingState;
 import dev.unskew.spark.Exprs;
+import dev.unskew.spark.Scala;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.catalyst.expressions.UserDefinedExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
 import org.apache.spark.sql.catalyst.plans.LeftExistence;
 import org.apache.spark.sql.execution.SortExec;
@@ -29,8 +33,10 @@ public final class Loads {
   private static final double COMPARING_SORT_ROW = 250;
   private static final double ONE_KEY_SORT_ROW = 1300;
   private static final double JOIN_ROW = 40;
-  private static final double PAIR = 20;
-  private static final double PAIR_PER_TERM = 8;
+  private static final double PAIR = 10;
+  private static final double NUMERIC_TERM = 1;
+  private static final double OTHER_TERM = 150;
+  private static final double PAIRS_PASSING_A_CONDITION = 0.25;
   private static final double WINDOW_ROW = 200;
   private static final double AGGREGATE_ROW = 50;
   private static final double GROWING_ROW = 400;
@@ -113,8 +119,8 @@ public final class Loads {
 
   private static void join(Load load, ShuffledJoin join, Load left, Load right) {
     boolean filtersLeft = LeftExistence.unapply(join.joinType()).isDefined();
-    long terms = join.condition().isDefined() ? Exprs.parts(join.condition().get()).count() : 0;
-    double perPair = filtersLeft && terms == 0 ? 0 : PAIR + PAIR_PER_TERM * terms;
+    boolean tests = join.condition().isDefined();
+    double perPair = tests ? PAIR + workOf(join.condition().get()) : filtersLeft ? 0 : PAIR;
     load.charge(JOIN_ROW, 0);
     for (int p = 0; p < load.rows.length; p++) {
       load.setRows(p, filtersLeft ? left.rows[p] : Math.max(left.rows[p], right.rows[p]));
@@ -131,9 +137,22 @@ public final class Loads {
       load.pairWork[p] += pairs * perPair;
       load.keyRows.put(key, filtersLeft ? leftRows : Math.max(leftRows, rightRows) + pairs);
       if (!filtersLeft) {
-        load.setRows(p, load.rows[p] + pairs);
+        load.setRows(p, load.rows[p] + pairs * (tests ? PAIRS_PASSING_A_CONDITION : 1));
       }
     });
+  }
+
+  /** Generated code does arithmetic in registers, and calls a method for anything else. */
+  private static double workOf(Expression condition) {
+    return Exprs.parts(condition)
+        .mapToDouble(term -> isArithmetic(term) ? NUMERIC_TERM : OTHER_TERM)
+        .sum();
+  }
+
+  private static boolean isArithmetic(Expression term) {
+    return !(term instanceof UserDefinedExpression)
+        && Scala.<Expression>list(term.children()).stream()
+            .allMatch(input -> UnsafeRow.isFixedLength(input.dataType()));
   }
 
   private static void aggregate(Load load, BaseAggregateExec aggregate) {

@@ -84,7 +84,7 @@ class DefaultsTest {
 
   @Test
   void explosionInAPartitionOfOrdinarySize() {
-    table("devices", 1_000_000, "IF(pmod(hash(id), 250) = 0, -1, id)");
+    table("devices", 1_000_000, "IF(pmod(hash(id), 125) = 0, -1, id)");
     digestOf(SELF_JOIN, "devices").assertLane("grid-join");
   }
 
