@@ -10,7 +10,7 @@ public enum Rule {
   BROADCAST_JOIN("sliced a broadcast join's streamed side"),
   AGGREGATE("aggregated the slices and merged them"),
   HEAVY_AGGREGATE("reduced an aggregate's growing state in parallel"),
-  WINDOW("evaluated a window over ranges of its order"),
+  WINDOW("evaluated a window in parts"),
   SPLIT_BLOCK("shared one map task's rows among several tasks");
 
   private final String action;

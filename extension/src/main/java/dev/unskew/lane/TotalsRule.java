@@ -7,6 +7,7 @@ import dev.unskew.aggregate.Aggregation;
 import dev.unskew.exec.ColumnRouting;
 import dev.unskew.exec.LaneExchangeExec;
 import dev.unskew.spark.Exprs;
+import dev.unskew.spark.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Alias;
@@ -33,6 +34,9 @@ import org.apache.spark.sql.catalyst.plans.LeftOuter$;
  * </pre>
  */
 final class TotalsRule {
+  /** The input's plan appears three times, which a stack of windows must not keep multiplying. */
+  private static final int MOST_INPUT_OPERATORS = 100;
+
   private final Context context;
   private final Aggregation totals;
   private final Attribute key;
@@ -41,6 +45,11 @@ final class TotalsRule {
     this.context = context;
     this.totals = totals;
     this.key = Exprs.column("key", wholeKey().dataType());
+  }
+
+  /** Rows that are in ranges already are better evaluated there. */
+  static boolean suits(Lane input) {
+    return input.ranges() == null && Plans.nodes(input.plan()).count() <= MOST_INPUT_OPERATORS;
   }
 
   /** The rows of {@code slices} with {@code columns}, which may read the totals. */
@@ -77,7 +86,10 @@ final class TotalsRule {
   }
 
   private List<Attribute> values() {
-    return totals.attributes();
+    return totals.results().stream()
+        .skip(totals.keys().size())
+        .map(NamedExpression::toAttribute)
+        .toList();
   }
 
   /** The keys as one struct, since that matches its like even where it holds a NULL. */

@@ -57,10 +57,9 @@ final class WindowRule {
     context.use(Rule.WINDOW);
     context.repeatability.require(child, Plans.output(child));
     WindowFunctions functions = functionsOf(window, input);
-    // Rows that are in ranges already are evaluated there at no further cost.
     return functions
         .asAggregate(list(window.partitionSpec()))
-        .filter(totals -> input.ranges() == null)
+        .filter(totals -> TotalsRule.suits(input))
         .map(totals -> new TotalsRule(context, totals).apply(input, functions.columns(), demand))
         .orElseGet(() -> inRanges(window, input, demand));
   }

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.CurrentRow$;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -126,8 +127,12 @@ public final class WindowFunctions implements Serializable {
     }
     List<NamedExpression> grouping =
         keys.stream().distinct().map(NamedExpression.class::cast).toList();
-    return Optional.of(
-        new Aggregation(grouping, List.of(calls), results, 0, Scala.concat(grouping, results)));
+    List<Attribute> values = Stream.of(calls).map(AggregateExpression::resultAttribute).toList();
+    List<NamedExpression> output = new ArrayList<>(grouping);
+    for (int i = 0; i < calls.length; i++) {
+      output.add(Exprs.aliasAs(values.get(i), results.get(i)));
+    }
+    return Optional.of(new Aggregation(grouping, List.of(calls), values, 0, output));
   }
 
   /** Whether a range's summary can be made from its rows as they come. */

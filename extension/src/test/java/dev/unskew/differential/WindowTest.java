@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.unskew.testing.Run;
 import dev.unskew.testing.Shop;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -115,6 +117,29 @@ class WindowTest {
     Run run =
         assertLane(AGGREGATES + ", sum(total) OVER w AS again, sum(ts / 4D) OVER w", partitioning);
     assertThat(run.planText()).contains("back to the slices").doesNotContain("RangeWindow");
+  }
+
+  @ParameterizedTest
+  @MethodSource("partitionings")
+  void totalsInGeneratedCode(String partitioning) {
+    assertLane("count(*) OVER w, bool_or(ts > 58) OVER w", partitioning);
+  }
+
+  @Test
+  void totalOfRowsWithoutColumns() {
+    query("SELECT count(*) OVER () FROM orders").assertLane("window");
+  }
+
+  @Test
+  void totalsByManyKeysInOneStage() {
+    String totals =
+        IntStream.range(2, 8)
+            .mapToObj("sum(ts) OVER (PARTITION BY customer_id, order_id %% %d)"::formatted)
+            .collect(Collectors.joining(", "));
+    query(
+            "SELECT order_id, %s FROM (SELECT /*+ REPARTITION(customer_id) */ * FROM orders)"
+                .formatted(totals))
+        .assertLane("window");
   }
 
   @Test
