@@ -52,7 +52,9 @@ record DataFrameCases(SparkSession spark, Tables tables, Race race) {
         () ->
             table("events")
                 .select(col("event_id"), avg("amount").over(Window.partitionBy("user_id"))));
-    time("median", () -> table("orders").groupBy("customer_id").agg(median(col("total")), count("ts")));
+    time(
+        "median",
+        () -> table("orders").groupBy("customer_id").agg(median(col("total")), count("ts")));
   }
 
   private Dataset<Row> table(String name) {

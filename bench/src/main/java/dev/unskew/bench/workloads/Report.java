@@ -77,9 +77,11 @@ final class Report {
 
   private void printStages(Workload workload, Result result) {
     out.printf("%n### %s, %s (milliseconds of CPU)%n", workload.name(), result.setup());
-    header("Stage|Tasks|Cluster|Total|Median|Longest|Shuffle rows read");
+    header("Stage|Tasks|Cluster|Total|Median|Longest|Shuffle rows read|Median memory|Peak memory");
     for (Measurement.Stage stage : result.runs().get(result.runs().size() - 1).stages()) {
       Measurement alone = new Measurement(0, 0, List.of(stage));
+      long[] memory =
+          stage.tasks().stream().mapToLong(Measurement.Task::peakMemoryBytes).sorted().toArray();
       row(
           stage.id(),
           stage.tasks().size(),
@@ -87,7 +89,9 @@ final class Report {
           Math.round(alone.cpuMillis()),
           Math.round(stage.medianCpuMillis()),
           Math.round(stage.longestCpuMillis()),
-          stage.readRows());
+          stage.readRows(),
+          Units.bytes(memory[memory.length / 2]),
+          Units.bytes(alone.peakMemoryBytes()));
     }
     out.printf(
         "%n```%n%s```%n", result.plan().split("\\+- == Initial Plan", 2)[0].stripTrailing() + "\n");
