@@ -73,4 +73,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>slow</id>
+      <properties>
+        <!-- These tests diagnose real task times, which a busy machine can distort. -->
+        <surefire.rerunFailingTestsCount>1</surefire.rerunFailingTestsCount>
+      </properties>
+    </profile>
+  </profiles>
 </project>

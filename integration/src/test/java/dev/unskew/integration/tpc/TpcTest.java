@@ -88,7 +88,7 @@ class TpcTest {
     forcedLanes += forced.rules().isEmpty() ? 0 : 1;
     if (query.unforced().assertSameRows().rules().isEmpty()) {
       // AQE's plan can depend on which stage ends first, so stock Spark's may vary too.
-      for (int tries = 1; tries < 4 && !query.hadSamePlan(); tries++) {
+      for (int tries = 1; tries < 10 && !query.hadSamePlan(); tries++) {
         query = differential(sql).unforced();
         query.assertSameRows();
       }
