@@ -29,9 +29,7 @@ public final class Main implements Callable<Integer> {
     COMMANDS
   }
 
-  @Parameters(
-      paramLabel = "dataframes|pyspark|commands",
-      description = "What to time. pyspark needs its spark-submit on the PATH, with pandas.")
+  @Parameters(paramLabel = "dataframes|pyspark|commands", description = "What to time.")
   private List<Part> parts = List.of(Part.values());
 
   @Option(names = "--rows", description = "The size of a fact table.")

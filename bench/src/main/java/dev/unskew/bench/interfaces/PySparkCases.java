@@ -9,10 +9,16 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Submits {@code lanes.py} with the built jar, through the spark-submit on the PATH. */
+/** Submits {@code lanes.py} with the built jar, to the PySpark and JDK that the slow tests use. */
 record PySparkCases(Path root, Tables tables, int runs) {
   /** Whether both sides gave the same rows. */
   boolean run() throws IOException, InterruptedException {
+    String python = System.getenv("UNSKEW_PYSPARK_ENV");
+    String java17 = System.getenv("JAVA17_HOME");
+    if (python == null || java17 == null) {
+      System.out.println("PySpark is left out: set UNSKEW_PYSPARK_ENV and JAVA17_HOME.");
+      return true;
+    }
     Process finder =
         new ProcessBuilder(root.resolve("unskew").toString(), "jar")
             .redirectError(ProcessBuilder.Redirect.INHERIT)
@@ -21,7 +27,7 @@ record PySparkCases(Path root, Tables tables, int runs) {
     List<String> command =
         new ArrayList<>(
             List.of(
-                "spark-submit",
+                python + "/bin/spark-submit",
                 "--master=local[2]",
                 "--driver-memory=6g",
                 "--jars=" + jar,
@@ -35,6 +41,9 @@ record PySparkCases(Path root, Tables tables, int runs) {
     for (String table : List.of("orders", "customers", "people_by_surname")) {
       command.add(table + "=" + tables.folderOf(table));
     }
-    return new ProcessBuilder(command).inheritIO().start().waitFor() == 0;
+    ProcessBuilder submit = new ProcessBuilder(command).inheritIO();
+    submit.environment().put("JAVA_HOME", java17);
+    submit.environment().put("PATH", python + "/bin:" + System.getenv("PATH"));
+    return submit.start().waitFor() == 0;
   }
 }

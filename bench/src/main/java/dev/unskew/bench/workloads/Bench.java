@@ -16,11 +16,9 @@ import org.apache.spark.sql.util.QueryExecutionListener;
 final class Bench implements QueryExecutionListener {
   private final SparkSession spark;
   private final Tables tables;
-  private final double longRunMillis;
   private volatile Optional<QueryExecution> lastExecution = Optional.empty();
 
-  Bench(SparkSession spark, Tables tables, double longRunMillis) {
-    this.longRunMillis = longRunMillis;
+  Bench(SparkSession spark, Tables tables) {
     this.spark = spark;
     this.tables = tables;
   }
@@ -42,9 +40,6 @@ final class Bench implements QueryExecutionListener {
           for (int run = 0; run < runs; run++) {
             System.gc(); // Lets Spark delete the last run's shuffle files before this one starts.
             measurements.add(Meter.measure(spark, () -> execute(sql)));
-            if (setup.isStock() && measurements.get(0).longestTaskMillis() > longRunMillis) {
-              break;
-            }
           }
           String plan = lastExecution.orElseThrow().executedPlan().treeString();
           return new Result(setup, measurements, checksum, plan, lastDecisions(setup));

@@ -38,12 +38,6 @@ public final class Main implements Callable<Integer> {
   @Option(names = "--runs", description = "Timed runs of each set-up; the median counts.")
   private int runs = 3;
 
-  @Option(
-      names = "--once-over",
-      paramLabel = "SECONDS",
-      description = "Time stock Spark just once where one of its tasks takes longer than this.")
-  private double onceOver = Double.POSITIVE_INFINITY;
-
   @Option(names = "--setups", split = ",", paramLabel = "SETUP", description = "What to run.")
   private Set<Setup> setups = EnumSet.allOf(Setup.class);
 
@@ -105,7 +99,7 @@ public final class Main implements Callable<Integer> {
       if (generateOnly) {
         return 0;
       }
-      Bench bench = new Bench(spark, tables, 1000 * onceOver);
+      Bench bench = new Bench(spark, tables);
       spark.listenerManager().register(bench);
       Report report = new Report(System.out, slots);
       report.start(
