@@ -187,7 +187,8 @@ class ClusterTest {
 
   @Test
   void thousandQueriesTwentyAtOnceLeaveNothingBehind() throws Exception {
-    cluster.submit(200, Map.of());
+    // Spark's own history of jobs must be full before the heap is first measured.
+    cluster.submit(200, Map.of("spark.ui.retainedJobs", "20", "spark.ui.retainedStages", "20"));
     new Soak(session()).run(Integer.getInteger("soakQueries", 1000), 20);
   }
 }

@@ -28,7 +28,7 @@ class MemoryCapTest {
       checksum + heavy + " JOIN " + largeLightSide + " USING (k)",
       checksum + largeLightSide + " LEFT JOIN " + heavy + " USING (k)",
       checksum
-          + table(200_000, "IF(id % 10 < 9, 0, id)")
+          + heavy
           + " a SEMI JOIN "
           + heavy
           + " b ON a.k = b.k AND length(a.text) <= length(b.text) + 99",
