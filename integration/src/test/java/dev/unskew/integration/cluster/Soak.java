@@ -41,9 +41,9 @@ final class Soak {
     int listeners = spark.sparkContext().listenerBus().listeners().size();
     runAll(queries - queries / 5, atOnce);
 
-    long growth = settledHeap() - heap;
-    System.out.printf("The driver's heap grew by %d KiB%n", growth >> 10);
-    assertThat(growth).isLessThan(HEAP_GROWTH_LIMIT);
+    // Spark's pools start hundreds of threads, which keep their buffers for an idle minute.
+    Cluster.await(
+        "the driver's heap to shrink again", () -> settledHeap() - heap < HEAP_GROWTH_LIMIT);
     assertThat(spark.sparkContext().listenerBus().listeners()).hasSizeLessThanOrEqualTo(listeners);
     assertThat(spark.sparkContext().getPersistentRDDs().size()).isZero();
   }
