@@ -4,11 +4,13 @@ import static dev.unskew.spark.Scala.seq;
 
 import dev.unskew.core.Decision;
 import dev.unskew.exec.RegroupedRDD.Piece;
+import dev.unskew.spark.Plans;
 import dev.unskew.spark.Scala;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.execution.ExecSubqueryExpression;
 import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.metric.SQLMetric;
@@ -73,6 +75,15 @@ public final class HotLaneExec extends RegroupExec {
         sparkContext(),
         sparkContext().getLocalProperty(SQLExecution.EXECUTION_ID_KEY()),
         seq(List.of(hotPartitions, slices, saving)));
+    finishSubqueries();
     return super.doExecute();
+  }
+
+  /** Spark runs a subquery for the operator that holds it, which the lanes may have replaced. */
+  private void finishSubqueries() {
+    Plans.nodes(replaced)
+        .flatMap(Plans::expressions)
+        .filter(ExecSubqueryExpression.class::isInstance)
+        .forEach(subquery -> ((ExecSubqueryExpression) subquery).updateResult());
   }
 }

@@ -7,6 +7,7 @@ import dev.unskew.spark.Exprs;
 import dev.unskew.spark.Plans;
 import java.util.List;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.PlanExpression;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioning;
 import org.apache.spark.sql.catalyst.plans.physical.HashPartitioningLike;
@@ -21,7 +22,7 @@ import org.apache.spark.sql.execution.exchange.ShuffleExchangeExec;
  * <p>Spark deletes a sort or a repartition that a join already satisfies, and the promise is then
  * invisible. So they are recorded straight after planning, when the plan has no others.
  *
- * @param isKnown false if the record was lost, in which case anything may have been promised
+ * @param isKnown false if the record was lost or has gaps, so that anything may have been promised
  */
 public record Requests(List<Order> orders, List<List<Expression>> partitionings, boolean isKnown) {
   private static final TreeNodeTag<Requests> TAG = new TreeNodeTag<>("unskew.requests");
@@ -32,20 +33,29 @@ public record Requests(List<Order> orders, List<List<Expression>> partitionings,
   /** Leaves the record on every operator, since later rules replace some of them. */
   public static void record(SparkPlan planned) {
     List<SparkPlan> nodes = Plans.nodes(planned).toList();
+    List<SparkPlan> asked =
+        nodes.stream()
+            .filter(node -> node instanceof SortExec || node instanceof ShuffleExchangeExec)
+            .toList();
+    // A subquery may not be planned yet, and would then not equal its planned self.
+    List<SparkPlan> plain =
+        asked.stream()
+            .filter(node -> Plans.expressions(node).noneMatch(PlanExpression.class::isInstance))
+            .toList();
     Requests requests =
         new Requests(
-            nodes.stream()
+            plain.stream()
                 .filter(SortExec.class::isInstance)
                 .map(SortExec.class::cast)
                 .map(sort -> new Order(list(sort.sortOrder()), sort.global()))
                 .toList(),
-            nodes.stream()
+            plain.stream()
                 .filter(ShuffleExchangeExec.class::isInstance)
                 .map(SparkPlan::outputPartitioning)
                 .filter(HashPartitioning.class::isInstance)
                 .<List<Expression>>map(hash -> list(((HashPartitioning) hash).expressions()))
                 .toList(),
-            true);
+            plain.size() == asked.size());
     nodes.forEach(node -> node.setTagValue(TAG, requests));
   }
 
@@ -59,7 +69,7 @@ public record Requests(List<Order> orders, List<List<Expression>> partitionings,
     return new Requests(
         all.stream().flatMap(each -> each.orders.stream()).distinct().toList(),
         all.stream().flatMap(each -> each.partitionings.stream()).toList(),
-        !all.isEmpty());
+        !all.isEmpty() && all.stream().allMatch(Requests::isKnown));
   }
 
   /** The orders that this operator's output keeps a promise of. */

@@ -116,6 +116,27 @@ class PromiseTest {
   }
 
   @Test
+  void sortByAJoinKeyThatHoldsASubquery() {
+    String key = "o.customer_id + (SELECT min(customer_id) FROM accounts)";
+    MapPartitionsFunction<Row, Boolean> isSorted =
+        rows -> {
+          List<Integer> keys = new ArrayList<>();
+          rows.forEachRemaining(row -> keys.add(row.getInt(0)));
+          return List.of(keys.equals(keys.stream().sorted().toList())).iterator();
+        };
+    query(
+            "mapPartitions above a sort that the join satisfies",
+            spark ->
+                spark
+                    .sql(
+                        "SELECT o.*, c.* FROM (SELECT customer_id, ts FROM orders) o JOIN customers c ON %s = c.customer_id SORT BY %s"
+                            .formatted(key, key))
+                    .mapPartitions(isSorted, Encoders.BOOLEAN())
+                    .toDF())
+        .assertLaneOrReason();
+  }
+
+  @Test
   void rddAfterARepartitionSeesEachKeyWhole() {
     query(
             "the RDD of a repartitioned join",

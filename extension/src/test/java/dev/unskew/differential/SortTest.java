@@ -77,6 +77,22 @@ class SortTest {
     assertThat(plan).contains("PrefixSort");
   }
 
+  /** Only the operator that holds a subquery makes Spark run it. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT * FROM orders JOIN customers USING (customer_id) SORT BY coupon, ts + $one",
+        "SELECT * FROM (SELECT *, rank() OVER (ORDER BY ts) AS nth FROM orders) ORDER BY nth + $one, order_id",
+        "SELECT o.*, region FROM customers c FULL JOIN orders o ON string(c.customer_id + $one) = string(o.customer_id)",
+        "SELECT o.*, region FROM orders o JOIN customers c ON string(c.customer_id + $one) = string(o.customer_id) SORT BY region",
+        "SELECT *, sum(ts + $one) OVER w, lag(ts, 1, $one) OVER w FROM orders WINDOW w AS (PARTITION BY customer_id ORDER BY order_id + $one)",
+        "SELECT *, sum(ts + $one) OVER (PARTITION BY customer_id) + $one FROM orders",
+        "SELECT customer_id, median(ts + $one) + $one, size(collect_set(ts + $one)) FROM orders GROUP BY customer_id"
+      })
+  void scalarSubqueriesStillRun(String sql) {
+    query(sql.replace("$one", "(SELECT min(customer_id) FROM accounts)")).assertLane();
+  }
+
   private static List<Long> idsOf(SparkPlan plan) {
     return Stream.of(plan.executeCollect()).map(row -> row.getLong(0)).toList();
   }
