@@ -136,8 +136,8 @@ public final class Balance {
   /**
    * A few tasks for each slot make up for wrong estimates, but each task of a write makes a file.
    */
-  private double taskWork(int tasksPerSlot, boolean writesFiles) {
-    return Math.max(SMALLEST_TASK, fairShare / (writesFiles ? 1 : tasksPerSlot));
+  private double taskWork(double wanted, boolean writesFiles) {
+    return Math.max(SMALLEST_TASK, writesFiles ? fairShare : wanted);
   }
 
   /** How many tasks a hot partition should become. Together they need be no more than the slots. */
@@ -151,14 +151,18 @@ public final class Balance {
         explodes(partition)
             ? Math.max(
                 SMALLEST_TASK / 4, evenShare / (writesFiles || evenShare < SHORT_TASK ? 1 : 2))
-            : Math.max(taskWork(SLICES_PER_SLOT, writesFiles), Math.max(medianWork / 2, evenShare));
+            : Math.max(
+                taskWork(fairShare / SLICES_PER_SLOT, writesFiles),
+                Math.max(medianWork / 2, evenShare));
     double toFit = 2 * inputBytes[partition] / cluster.taskMemoryBytes();
     return (int) Math.ceil(Math.max(2, Math.max(load.work[partition] / size - 0.01, toFit)));
   }
 
   /** The cold partitions in tasks of even work, none with more bytes than Spark would allow. */
   public List<Span> coldTasks(double mostBytes, boolean writesFiles) {
-    double size = taskWork(COLD_TASKS_PER_SLOT, writesFiles);
+    // They must fill the slots evenly by themselves, since the hot work may run in earlier stages.
+    double coldShare = fairShare - hotWork / cluster.slots();
+    double size = taskWork(coldShare / COLD_TASKS_PER_SLOT, writesFiles);
     List<Span> tasks = new ArrayList<>();
     for (int start = hot.nextClearBit(0); start < inputBytes.length; ) {
       int end = start + 1;

@@ -52,6 +52,14 @@ class BalanceTest {
   }
 
   @Test
+  void coldTasksDoNotGrowWithTheHotPartition() {
+    List<Span> beside = balance(20, 64).coldTasks(GIGABYTE, false);
+
+    assertThat(beside).hasSize(100);
+    assertThat(balance(200, 64).coldTasks(GIGABYTE, false)).isEqualTo(beside);
+  }
+
+  @Test
   void coldTasksCoverEveryOtherPartitionOnce() {
     List<Span> tasks = balance(100, 8).coldTasks(GIGABYTE, false);
 
