@@ -78,9 +78,25 @@ public final class Meter extends SparkListener {
             (double) (metrics.executorRunTime() + metrics.executorDeserializeTime()),
             metrics.shuffleReadMetrics().totalBytesRead(),
             metrics.shuffleReadMetrics().recordsRead(),
-            metrics.peakExecutionMemory(),
+            peakMemoryOf(metrics),
             metrics.diskBytesSpilled());
     byTaskId.put(end.taskInfo().taskId(), new Finished(end.stageId(), task));
+  }
+
+  /**
+   * What the task really held, which Spark records from 4.0. Its older metric adds up the peaks
+   * that operators report, and a hash join reports none.
+   */
+  private static long peakMemoryOf(TaskMetrics metrics) {
+    long held = 0;
+    for (String place : List.of("OnHeap", "OffHeap")) {
+      var peak = metrics.nameToAccums().get("internal.metrics.peak" + place + "ExecutionMemory");
+      if (peak.isEmpty()) {
+        return metrics.peakExecutionMemory();
+      }
+      held += (Long) peak.get().value();
+    }
+    return held;
   }
 
   private synchronized Measurement result(double wallMillis) {

@@ -21,4 +21,15 @@ class MeterTest {
     assertThat(run.clusterMillis(5))
         .isEqualTo(run.stages().stream().mapToDouble(Measurement.Stage::longestCpuMillis).sum());
   }
+
+  @Test
+  void peakMemoryIncludesAHashJoinsTable() {
+    String join =
+        "SELECT /*+ SHUFFLE_HASH(b) */ * FROM range(0, 9, 1, 2) a JOIN range(0, 100000, 1, 2) b ON a.id + 1 = b.id + 1";
+
+    Measurement run = Meter.measure(SESSION, () -> SESSION.sql(join).collectAsList());
+
+    assertThat(run.heaviestShuffleStage().orElseThrow().tasks())
+        .allMatch(task -> task.peakMemoryBytes() >= 1 << 20);
+  }
 }
