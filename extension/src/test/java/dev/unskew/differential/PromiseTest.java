@@ -27,6 +27,18 @@ class PromiseTest {
   private static final String NUMBERED_BY_CUSTOMER =
       "(SELECT *, row_number() OVER (PARTITION BY customer_id ORDER BY ts, order_id) AS nth FROM orders)";
 
+  /** Each key of a task, how many of its rows the task has, and whether the task is sorted. */
+  private static final MapPartitionsFunction<Row, String> DESCRIBE_KEYS =
+      rows -> {
+        List<Integer> keys = new ArrayList<>();
+        rows.forEachRemaining(row -> keys.add(row.getInt(0)));
+        boolean sorted = keys.equals(keys.stream().sorted().toList());
+        return keys.stream()
+            .distinct()
+            .map(key -> key + ": " + Collections.frequency(keys, key) + ", sorted " + sorted)
+            .iterator();
+      };
+
   @Test
   void globalAggregateAboveAnUnpartitionedWindowGivesOneRow() {
     query("SELECT count(*), max(nth) FROM " + NUMBERED).assertLane("window");
@@ -118,12 +130,6 @@ class PromiseTest {
   @Test
   void sortByAJoinKeyThatHoldsASubquery() {
     String key = "o.customer_id + (SELECT min(customer_id) FROM accounts)";
-    MapPartitionsFunction<Row, Boolean> isSorted =
-        rows -> {
-          List<Integer> keys = new ArrayList<>();
-          rows.forEachRemaining(row -> keys.add(row.getInt(0)));
-          return List.of(keys.equals(keys.stream().sorted().toList())).iterator();
-        };
     query(
             "mapPartitions above a sort that the join satisfies",
             spark ->
@@ -131,7 +137,7 @@ class PromiseTest {
                     .sql(
                         "SELECT o.*, c.* FROM (SELECT customer_id, ts FROM orders) o JOIN customers c ON %s = c.customer_id SORT BY %s"
                             .formatted(key, key))
-                    .mapPartitions(isSorted, Encoders.BOOLEAN())
+                    .mapPartitions(DESCRIBE_KEYS, Encoders.STRING())
                     .toDF())
         .assertLaneOrReason();
   }
@@ -178,22 +184,12 @@ class PromiseTest {
   }
 
   private static void assertEachKeyArrivesWholeAndSorted(UnaryOperator<Dataset<Row>> arrange) {
-    MapPartitionsFunction<Row, String> describeKeys =
-        rows -> {
-          List<Integer> keys = new ArrayList<>();
-          rows.forEachRemaining(row -> keys.add(row.getInt(0)));
-          boolean sorted = keys.equals(keys.stream().sorted().toList());
-          return keys.stream()
-              .distinct()
-              .map(key -> key + ": " + Collections.frequency(keys, key) + ", sorted " + sorted)
-              .iterator();
-        };
     query(
             "mapPartitions above a rearranged join",
             spark ->
                 arrange
                     .apply(spark.sql("SELECT customer_id, ts FROM " + JOINED))
-                    .mapPartitions(describeKeys, Encoders.STRING())
+                    .mapPartitions(DESCRIBE_KEYS, Encoders.STRING())
                     .toDF())
         .assertLaneOrReason();
   }
